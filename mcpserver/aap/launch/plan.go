@@ -141,11 +141,16 @@ func (p *Plan) checkVariables(values Values) {
 		case inSurvey || p.isMasked(name, value):
 		case p.Template.TakesVariables():
 			p.Variables[name] = values.Variables[name]
-		case own[name] == nil || !reflect.DeepEqual(gjson.ParseBytes(own[name]).Value(), value.Value()):
+		case !sameValue(own[name], values.Variables[name]):
 			p.Refuse(name, NotPromptable, "is not in the survey%s, and the template takes no other variables, so AAP would ignore it",
 				tool.DidYouMean(name, p.Template.fieldNames()))
 		}
 	}
+}
+
+// sameValue reports whether a value equals one that may be absent.
+func sameValue(own, value json.RawMessage) bool {
+	return len(own) > 0 && reflect.DeepEqual(gjson.ParseBytes(own).Value(), gjson.ParseBytes(value).Value())
 }
 
 // ownVariables returns the variables that the template sets itself, or none if they cannot be read.

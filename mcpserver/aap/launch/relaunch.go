@@ -114,7 +114,7 @@ func checkRepeatable(ctx context.Context, api aap.API, job jobs.Job, failedHosts
 func checkDrift(ctx context.Context, api aap.API, job jobs.Job, failedHostsOnly bool) (unsure []string, err error) {
 	id := job.Get("unified_job_template").Int()
 	if id == 0 {
-		return nil, nil
+		return nil, checkOrphan(ctx, api, job)
 	}
 	ran, err := asItRan(ctx, api, job)
 	if err != nil {
@@ -122,14 +122,14 @@ func checkDrift(ctx context.Context, api aap.API, job jobs.Job, failedHostsOnly 
 	}
 	kind := Kind(ran.Type() + "_template")
 	var template, saved gjson.Result
-	group, ctx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		template, err = api.Get(ctx, aap.At(kind+"s", id), nil)
+		template, err = api.Get(groupCtx, aap.At(kind+"s", id), nil)
 		return err
 	})
 	if kind == Job {
 		group.Go(func() (err error) {
-			if saved, err = api.Get(ctx, ran.At("create_schedule"), nil); aap.Unseen(err) {
+			if saved, err = api.Get(groupCtx, ran.At("create_schedule"), nil); aap.Unseen(err) {
 				return nil
 			}
 			return err
@@ -141,6 +141,8 @@ func checkDrift(ctx context.Context, api aap.API, job jobs.Job, failedHostsOnly 
 	var inherited []string
 	for _, prompt := range scopePrompts() {
 		switch {
+		case job.Get("is_sliced_job").Bool() && !prompt.askedBy(template): // slices are nodes, and get only what is prompted for now
+			inherited = append(inherited, prompt.Name)
 		case saved.Get("prompts." + prompt.Name).Exists(), prompt.Name == "limit" && failedHostsOnly:
 		case !saved.Exists() && prompt.askedBy(template):
 			unsure = append(unsure, prompt.Name)
@@ -152,7 +154,55 @@ func checkDrift(ctx context.Context, api aap.API, job jobs.Job, failedHostsOnly 
 		return nil, tool.Errorf("the template has changed since %s, and AAP would relaunch it with %s", job.Title(), drift).
 			Then("Nothing was launched. Tell the user, and launch the template anew with the values that they want.")
 	}
-	return unsure, nil
+	if kind == Job {
+		return unsure, nil
+	}
+	workflow, err := Load(ctx, api, template)
+	if err != nil {
+		return nil, err
+	}
+	return unsure, workflow.checkNodes(job)
+}
+
+// checkOrphan checks a workflow job whose template was deleted. AAP relaunches it with its own nodes.
+func checkOrphan(ctx context.Context, api aap.API, job jobs.Job) error {
+	if job.Type() != jobs.Workflow || job.Get("is_sliced_job").Bool() {
+		return nil
+	}
+	nodes, err := readNodes(ctx, api, job.At(), []int64{job.ID()})
+	if err != nil {
+		return err
+	}
+	return (&Template{Kind: Workflow, Name: job.Get("name").Str, nodes: nodes}).checkNodes(job)
+}
+
+// checkNodes refuses what a launch with the job's values would be refused for, since AAP relaunches a workflow with
+// its nodes and their templates as they are now.
+func (t *Template) checkNodes(job jobs.Job) error {
+	used := Values{Variables: map[string]json.RawMessage{}}
+	if err := used.AddVariables(job.Get(ExtraVars)); err != nil {
+		return err
+	}
+	p := &Plan{Template: t, Variables: used.Variables, requested: map[string]setting{}}
+	own := t.ownVariables()
+	for name, value := range used.Variables {
+		if question, inSurvey := t.Question(name); inSurvey && sameValue(json.RawMessage(question.Default.Raw), value) {
+			p.Defaulted = append(p.Defaulted, name)
+		} else if sameValue(own[name], value) {
+			delete(p.Variables, name)
+		}
+	}
+	for _, prompt := range scopePrompts() {
+		if given := settingOf(job.Result, prompt.Name); given.isSet() && !given.equals(settingOf(t.Row, prompt.Name)) {
+			given.origin = fromCaller
+			p.requested[prompt.Name] = given
+		}
+	}
+	if p.planSteps(); len(p.Problems) > 0 {
+		failure := tool.AsError(p.Err())
+		return failure.Then("Nothing was launched. Tell the user: the workflow's nodes would not take what %s ran with.", job.Title())
+	}
+	return nil
 }
 
 // driftOf describes the prompts whose settings differ, or returns "".

@@ -38,12 +38,12 @@ type node struct {
 	children []node
 }
 
-// readNodes reads the last of a chain of nested workflows.
-func readNodes(ctx context.Context, api aap.API, chain []int64) ([]node, error) {
+// readNodes reads the nodes of a workflow template or job. The chain holds its id, after those of the workflows around it.
+func readNodes(ctx context.Context, api aap.API, workflow aap.Path, chain []int64) ([]node, error) {
 	if len(chain) > maxNesting {
 		return nil, tool.Errorf("the workflow nests others more than %d deep, so what it would run cannot be checked", maxNesting)
 	}
-	rows, err := jobs.Nodes(ctx, api, aap.At(Workflow+"s", chain[len(chain)-1]))
+	rows, err := jobs.Nodes(ctx, api, workflow)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func readNodes(ctx context.Context, api aap.API, chain []int64) ([]node, error) 
 		// AAP fails a node that would start a workflow from within itself.
 		if n := &nodes[i]; n.isWorkflow() && !slices.Contains(chain, id) {
 			group.Go(func() (err error) {
-				n.children, err = readNodes(ctx, api, slices.Concat(chain, []int64{id}))
+				n.children, err = readNodes(ctx, api, aap.At(Workflow+"s", id), slices.Concat(chain, []int64{id}))
 				return err
 			})
 			group.Go(func() (err error) {

@@ -82,7 +82,7 @@ func Load(ctx context.Context, api aap.API, row gjson.Result) (*Template, error)
 	if t.Kind == Workflow {
 		group.Go(func() (err error) {
 			// Labelling a workflow allows all its steps, and a limit can only be checked against their templates.
-			t.nodes, err = readNodes(ctx, api.Unscoped(), []int64{t.ID})
+			t.nodes, err = readNodes(ctx, api.Unscoped(), aap.At(Workflow+"s", t.ID), []int64{t.ID})
 			return err
 		})
 	}

@@ -196,14 +196,14 @@ func TestASlicedRelaunchNeverReachesFurtherThanItsJob(t *testing.T) {
 
 func TestAWorkflowRelaunchedWithoutItsLimitIsCancelled(t *testing.T) {
 	s := connect(t)
-	s.edit("workflow_job_templates", "Nightly Maintenance", `{"limit":"canary","ask_limit_on_launch":true}`)
-	id := s.OK("launch_job", `{"form":"Nightly Maintenance","wait":true}`).Get("id").Int()
+	s.addWorkflow(`"name":"Patching","limit":"canary","ask_limit_on_launch":true`, map[int]string{s.ID("job_templates", "Patch Linux"): ""})
+	id := s.OK("launch_job", `{"form":"Patching","wait":true}`).Get("id").Int()
 	s.OK("relaunch_job", `{"id":%d,"wait":true}`, id)
-	s.edit("workflow_job_templates", "Nightly Maintenance", `{"limit":""}`)
+	s.edit("workflow_job_templates", "Patching", `{"limit":""}`)
 	s.Hold(demoaap.Pending)
 	s.Expect(s.Call("relaunch_job", `{"id":%d}`, id)).
 		To(And(HaveField("IsError", true), HaveField("Body", MatchRegexp("with limit .* in place of .*canary.*cancelled at once"))))
-	s.Expect(s.OK("get_job", `{"id":"Nightly Maintenance"}`).Get("status").Str).To(Equal("canceled"))
+	s.Expect(s.OK("get_job", `{"id":"Patching"}`).Get("status").Str).To(Equal("canceled"))
 }
 
 func TestARelaunchNeverReachesFurtherThanItsJob(t *testing.T) {
