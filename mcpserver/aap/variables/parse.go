@@ -13,8 +13,9 @@ import (
 
 const (
 	maxBytes = 2 << 20
-	// maxEntries bounds the parser's memory, which grows with the number of values and not with their size.
+	// maxEntries and maxMarks bound the parser's memory, which grows with the number of values and not with their size.
 	maxEntries = 200_000
+	maxMarks   = 400_000
 	maxDepth   = 64
 	// maxExpandedBytes bounds the variables with every alias written out, at nodeBytes a value and its text.
 	maxExpandedBytes = 8 << 20
@@ -60,6 +61,9 @@ func checkSize(text string) error {
 	}
 	if strings.Count(text, "\n")+strings.Count(text, ",") > maxEntries {
 		return fmt.Errorf("the variables have more than %d lines and commas", maxEntries)
+	}
+	if countMarks(text) > maxMarks {
+		return fmt.Errorf("the variables have more than %d brackets, dashes, colons and commas", maxMarks)
 	}
 	return nil
 }

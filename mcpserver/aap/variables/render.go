@@ -10,25 +10,29 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// render returns the document's text as it must be to hold root, an edit of its own root.
-func (d *document) render(root *yaml.Node) (string, error) {
-	if root == d.root {
-		return d.text, nil
-	}
-	if d.isJSON && findUnlikeJSON(root) == nil {
-		return d.renderJSON(root)
-	}
-	root = anchors{}.mend(root)
-	want := encodeJSON(root, showTags)
-	// The text is read back, since a wrong value here would be stored without anyone seeing it.
-	for _, write := range []func(*yaml.Node) (string, error){d.splice, d.rewrite} {
-		text, err := write(root)
+// render returns a document's text as it must be to hold an edit of its root. Each attempt makes the edit anew,
+// so that its tree can be freed before the text is read back into another.
+func render(edit func() (*document, *yaml.Node, error)) (string, error) {
+	for _, write := range []func(*document, *yaml.Node) (string, error){(*document).splice, (*document).rewrite} {
+		d, root, err := edit()
+		switch {
+		case err != nil:
+			return "", err
+		case root == d.root:
+			return d.text, nil
+		case d.isJSON && findUnlikeJSON(root) == nil:
+			return d.renderJSON(root)
+		}
+		root = anchors{}.mend(root)
+		want := encodeJSON(root, showTags)
+		text, err := write(d, root)
 		if err != nil {
 			continue
 		}
 		if err := checkSize(text); err != nil {
 			return "", err
 		}
+		// The text is read back, since a wrong value here would be stored without anyone seeing it.
 		if got, err := parse(text); err == nil && encodeJSON(got.root, showTags) == want {
 			return text, nil
 		}
@@ -159,14 +163,18 @@ func withoutComments(n *yaml.Node, after []string) *yaml.Node {
 	}
 	var strip func(*yaml.Node) *yaml.Node
 	strip = func(n *yaml.Node) *yaml.Node {
-		stripped := *n
-		if first, _, _ := strings.Cut(n.FootComment, "\n"); following[strings.TrimSpace(first)] {
-			stripped.FootComment = ""
-		}
-		stripped.Content = make([]*yaml.Node, len(n.Content))
+		content, foot := make([]*yaml.Node, len(n.Content)), n.FootComment
 		for i, child := range n.Content {
-			stripped.Content[i] = strip(child)
+			content[i] = strip(child)
 		}
+		if first, _, _ := strings.Cut(foot, "\n"); following[strings.TrimSpace(first)] {
+			foot = ""
+		}
+		if foot == n.FootComment && slices.Equal(content, n.Content) {
+			return n
+		}
+		stripped := *n
+		stripped.Content, stripped.FootComment = content, foot
 		return &stripped
 	}
 	return strip(n)

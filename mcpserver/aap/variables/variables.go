@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/redact"
 )
@@ -18,6 +19,10 @@ import (
 // ToJSON returns variables as a compact JSON object, for a launch or a schedule. It refuses what would not arrive
 // with the same meaning: a tag such as !vault or !unsafe, and the redaction marker.
 func ToJSON(text string) (string, error) {
+	return withinMemory("", text, func() (string, error) { return toJSON(text) })
+}
+
+func toJSON(text string) (string, error) {
 	doc, err := parse(text)
 	if err != nil {
 		return "", err
@@ -39,55 +44,71 @@ func Merge(r *redact.Redactor, stored, changes string, remove []string) (string,
 	if strings.TrimSpace(stored) == "" && len(remove) == 0 {
 		return Replace(r, "", changes)
 	}
+	return withinMemory(stored, changes, func() (string, error) {
+		return render(func() (*document, *yaml.Node, error) { return merged(r, stored, changes, remove) })
+	})
+}
+
+func merged(r *redact.Redactor, stored, changes string, remove []string) (*document, *yaml.Node, error) {
 	old, err := parseStored(stored)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	written, err := parse(changes)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	restored, err := restoreFrom(r, old, written)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	kept, err := without(old.root, remove, "")
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
-	return old.render(merge(kept, restored, keepOthers))
+	return old, merge(kept, restored, keepOthers), nil
 }
 
 // Replace returns the text to store so that the variables are those written and no others. Stored is empty for a new
 // resource. Written YAML keeps its own layout; an object takes that of the stored text. Markers are restored as by Restore.
 func Replace(r *redact.Redactor, stored, written string) (string, error) {
+	return withinMemory(stored, written, func() (string, error) {
+		return render(func() (*document, *yaml.Node, error) { return replaced(r, stored, written) })
+	})
+}
+
+func replaced(r *redact.Redactor, stored, written string) (*document, *yaml.Node, error) {
 	doc, err := parse(written)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	old, err := parseStored(stored)
 	if err != nil && holdsMarker(doc.root) {
-		return "", err
+		return nil, nil, err
 	}
 	if err != nil || strings.TrimSpace(stored) == "" {
 		old = &document{root: newMapping(), isJSON: true}
 	}
 	if old.text != "" && doc.text == r.Text(old.text) {
-		return stored, nil
+		return &document{text: stored, root: old.root}, old.root, nil
 	}
 	restored, err := restoreFrom(r, old, doc)
 	if err != nil {
-		return "", err
+		return nil, nil, err
 	}
 	if doc.isJSON && !old.isJSON {
-		return old.render(merge(old.root, restored, dropOthers))
+		return old, merge(old.root, restored, dropOthers), nil
 	}
-	return doc.render(restored)
+	return doc, restored, nil
 }
 
 // Restore returns the JSON value written, with each redaction marker replaced by what it stands for at the same place
 // in the JSON value stored. It refuses a marker that stands for nothing there; stored is empty if there is no value.
 func Restore(r *redact.Redactor, stored, written string) (string, error) {
+	return withinMemory(stored, written, func() (string, error) { return restoreJSON(r, stored, written) })
+}
+
+func restoreJSON(r *redact.Redactor, stored, written string) (string, error) {
 	doc, err := parseJSONValue(written)
 	if err != nil {
 		return "", err

@@ -70,7 +70,8 @@ func TestToJSONNamesTheCause(t *testing.T) {
 		"a: " + strings.Repeat("9", 5000):     "digits",
 		"a: " + strings.Repeat("x", 2<<20):    "the limit is",
 		strings.Repeat("a: 1\n", 200_001):     "lines and commas",
-		strings.Repeat("[", 1<<20):            "max depth",
+		strings.Repeat("[", 1<<18):            "max depth",
+		strings.Repeat("- ", 400_001):         "brackets, dashes",
 		strings.Repeat(`{"a":`, 99) + "1" + strings.Repeat("}", 99): "levels deep",
 	} {
 		_, err := variables.ToJSON(text)

@@ -1,6 +1,7 @@
 package troubleshooting
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -85,8 +86,10 @@ func settingDifferences(api aap.API, good, job jobs.Job) []difference {
 
 // variableDifferences compares what is left after redaction, so that it tells nothing of a secret.
 func variableDifferences(api aap.API, good, job jobs.Job) []difference {
+	var unread error
 	read := func(run jobs.Job) map[string]gjson.Result {
-		object, _ := variables.ToJSON(run.Get("extra_vars").Str) // a job's are JSON that AAP wrote
+		object, err := variables.ToJSON(run.Get("extra_vars").Str)
+		unread = cmp.Or(unread, err)
 		return gjson.Parse(api.Call.Redactor.JSON(object)).Map()
 	}
 	shown := func(value gjson.Result) string {
@@ -96,6 +99,9 @@ func variableDifferences(api aap.API, good, job jobs.Job) []difference {
 		return fmt.Sprintf("%.*s", maxValue, value.String())
 	}
 	was, now := read(good), read(job)
+	if unread != nil {
+		return []difference{{"extra_vars", "(not compared)", fmt.Sprintf("(not compared: %.*s)", maxValue, unread)}}
+	}
 	names := maps.Clone(was)
 	maps.Copy(names, now)
 	var differences []difference
