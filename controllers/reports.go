@@ -149,7 +149,8 @@ func (p *pass) judgeSettings(answers []answer) verdict {
 		case p.settingsHash != "" && a.RejectedHash == p.settingsHash:
 			verdicts = append(verdicts, failed(v1alpha1.ReasonSettingsRejected, "Pod %s keeps its earlier settings: %s", a.pod.Name, a.SettingsError))
 		case a.RejectedHash == "" && a.SettingsError != "":
-			verdicts = append(verdicts, failed(v1alpha1.ReasonFileRejected, "Pod %s keeps an earlier version of a mounted file: %s", a.pod.Name, a.SettingsError))
+			verdicts = append(verdicts, failed(v1alpha1.ReasonFileRejected,
+				"Pod %s refuses a mounted file. It withdraws a local token, and keeps the earlier version of any other file: %s", a.pod.Name, a.SettingsError))
 		case len(a.Overrides) > 0:
 			verdicts = append(verdicts, failed(v1alpha1.ReasonSettingsOverridden, "In pod %s these win over the spec: %s", a.pod.Name, strings.Join(a.Overrides, "; ")))
 		case a.SettingsHash != p.settingsHash:
@@ -163,7 +164,7 @@ func (p *pass) judgeSettings(answers []answer) verdict {
 }
 
 // judgeAAP goes by the pods that have the current settings, since the others may speak of another URL.
-func (p *pass) judgeAAP(answers []answer) verdict {
+func (p *pass) judgeAAP(answers []answer, loaded verdict) verdict {
 	if p.server.Spec.AAPURL == "" {
 		return verdict{}
 	}
@@ -183,8 +184,14 @@ func (p *pass) judgeAAP(answers []answer) verdict {
 			verdicts = append(verdicts, failed(v1alpha1.AAPUnreachable, "Pod %s: %s", a.pod.Name, a.AAP.Message))
 		}
 	}
-	if len(verdicts) == 0 {
+	switch {
+	case len(verdicts) > 0:
+		return worst(verdicts...)
+	case loaded.reason == v1alpha1.ReasonSettingsRejected:
+		return pending(loaded.reason, "The pods refuse the settings of this generation, so none reports on its aapURL.")
+	case loaded.reason == v1alpha1.ReasonPodNotAnswering:
+		return loaded
+	default:
 		return pending(v1alpha1.ReasonWaitingForPods, "No pod with the current settings has reported yet.")
 	}
-	return worst(verdicts...)
 }

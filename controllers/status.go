@@ -56,7 +56,7 @@ func (p *pass) observe(ctx context.Context, references, applied verdict) (status
 	p.setCondition(&status, v1alpha1.ConditionDeployed, deployed)
 	p.setCondition(&status, v1alpha1.ConditionSettingsLoaded, loaded)
 	p.setCondition(&status, v1alpha1.ConditionExposed, exposed)
-	p.setCondition(&status, v1alpha1.ConditionAAPReachable, p.judgeAAP(answers))
+	p.setCondition(&status, v1alpha1.ConditionAAPReachable, p.judgeAAP(answers, loaded))
 	p.setCondition(&status, v1alpha1.ConditionCertificateVerified, judgeVerification(p.server.Spec.Settings))
 	p.setCondition(&status, v1alpha1.ConditionMonitored, p.judgeMonitoring(applied))
 	return status, nil

@@ -69,24 +69,24 @@ var _ = Describe("A resource's status", func() {
 	})
 
 	It("tells of settings that a pod refuses or overrides, and of a pod that is silent", func(ctx context.Context) {
-		apply(ctx, aapURL)
+		apply(ctx, aapURL+"replicas: 1")
 		awaitReady(ctx)
-		pod := podNames(ctx)[1]
+		pod := podNames(ctx)[0]
 		servers.distort(pod, func(r *v1alpha1.Report) {
 			r.RejectedHash, r.SettingsHash, r.SettingsError = r.SettingsHash, "earlier", `unknown tool "jobs_lst"`+strings.Repeat("é", 20_000)
 		})
-		apply(ctx, aapURL+"deniedTools: [jobs_lst]")
-		awaitCondition(ctx, "Ready", `False SettingsRejected: .* unknown tool "jobs_lst"`)
+		apply(ctx, aapURL+"replicas: 1\ndeniedTools: [jobs_lst]")
+		Expect(awaitCondition(ctx, "Ready", `False SettingsRejected: .* unknown tool "jobs_lst"`)).To(haveCondition("AAPReachable", "Unknown SettingsRejected"))
 		Eventually(events).WithContext(ctx).Should(ContainElement("Warning SettingsRejected"))
 
 		servers.distort(pod, func(r *v1alpha1.Report) { r.Overrides = []string{"--access overrides accessLevel"} })
 		awaitCondition(ctx, "Ready", "False SettingsOverridden: .*--access overrides accessLevel")
 
-		servers.distort(pod, func(r *v1alpha1.Report) { r.SettingsError = "ca.crt holds no certificate" })
-		awaitCondition(ctx, "Ready", "False FileRejected: .*ca.crt holds no certificate")
+		servers.distort(pod, func(r *v1alpha1.Report) { r.SettingsError = "the token is too short" })
+		awaitCondition(ctx, "Ready", "False FileRejected: .*withdraws a local token.*: the token is too short")
 
 		servers.distort(pod, func(*v1alpha1.Report) { panic(http.ErrAbortHandler) })
-		awaitCondition(ctx, "Ready", "False PodNotAnswering: Pod "+pod)
+		Expect(awaitCondition(ctx, "Ready", "False PodNotAnswering: Pod "+pod)).To(haveCondition("AAPReachable", "Unknown PodNotAnswering"))
 	})
 
 	It("tells of trouble with AAP, which neither ends Ready nor touches the pods", func(ctx context.Context) {

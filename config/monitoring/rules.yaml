@@ -25,8 +25,8 @@ spec:
           for: 2m
           labels: {severity: warning}
           annotations:
-            summary: "{{ $labels.job }} refused its latest settings, and older ones are in force."
-            description: A switch that somebody believes is set may not be. The server's log names the fault.
+            summary: "{{ $labels.job }} refused its latest settings, or a changed file."
+            description: Older settings stay in force, and an invalid local token is withdrawn. The server's log names the fault.
         - alert: AnsibleMCPSettingsOverridden
           expr: max by (namespace, job) (ansible_mcp_settings_overridden) > 0
           for: 15m
