@@ -33,12 +33,12 @@ func referencesOf(spec v1alpha1.AnsibleMCPSpec, profile *corev1.ConfigMap) []ref
 	}
 	if bundle := spec.CABundle; bundle != nil {
 		all = append(all,
-			reference{"caBundle.configMapName", bundle.ConfigMapName, &corev1.ConfigMap{}, []string{string(bundle.Key)}},
-			reference{"caBundle.secretName", bundle.SecretName, &corev1.Secret{}, []string{string(bundle.Key)}})
+			reference{"caBundle.configMapName", bundle.ConfigMapName, &corev1.ConfigMap{}, []string{bundle.KeyOrDefault()}},
+			reference{"caBundle.secretName", bundle.SecretName, &corev1.Secret{}, []string{bundle.KeyOrDefault()}})
 	}
 	if node := spec.ControlNode; node != nil {
 		all = append(all,
-			reference{"controlNode.profileConfigMapName", node.ProfileConfigMapName, profile, []string{string(node.ProfileKey)}},
+			reference{"controlNode.profileConfigMapName", node.ProfileConfigMapName, profile, []string{node.ProfileKeyOrDefault()}},
 			reference{"controlNode.tokensSecretName", node.TokensSecretName, &corev1.Secret{}, nil})
 		for _, name := range node.SecretNames {
 			all = append(all, reference{"controlNode.secretNames", name, &corev1.Secret{}, nil})

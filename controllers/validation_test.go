@@ -6,10 +6,24 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 const controlNode = "controlNode: {image: example.com/ee:1, profileConfigMapName: profile, tokensSecretName: tokens, secretNames: [ssh.key]}\n"
+
+// formDefaults fills in every default as the console's form does: also inside an object that the user has not touched.
+func formDefaults(object apiextensionsv1.JSONSchemaProps) map[string]any {
+	filled := map[string]any{}
+	for name, field := range object.Properties {
+		if field.Default != nil {
+			filled[name] = field.Default
+		} else if inner := formDefaults(field); len(inner) > 0 {
+			filled[name] = inner
+		}
+	}
+	return filled
+}
 
 var _ = Describe("The CRD", func() {
 	It("refuses bad input and names the cause", func(ctx context.Context) {
@@ -74,6 +88,16 @@ var _ = Describe("The CRD", func() {
 			sample.SetNamespace(namespace)
 			Expect(k8s.Create(ctx, sample, client.DryRunAll)).To(Succeed(), path)
 		}
+	})
+
+	It("accepts what the form of OpenShift's console sends for a URL alone", func(ctx context.Context) {
+		crd := openShift.CRDs[0].Spec.Versions[0].Schema.OpenAPIV3Schema
+		spec := formDefaults(crd.Properties["spec"])
+		Expect(spec).To(HaveKey("accessLevel"))
+		spec["aapURL"] = "https://aap.example.com"
+		mcp := resource("aap", "{}")
+		mcp.Object["spec"] = spec
+		Expect(k8s.Create(ctx, mcp, client.DryRunAll)).To(Succeed())
 	})
 
 	It("defaults to read-only and to no image", func(ctx context.Context) {

@@ -1,6 +1,8 @@
 package v1alpha1
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -90,7 +92,7 @@ type AnsibleMCPSpec struct {
 	// +optional
 	ControlNode *ControlNode `json:"controlNode,omitempty"`
 
-	// Replicas is the number of pods. A control node runs one at most.
+	// Replicas is the number of pods. A control node runs one, and a second only while that is replaced.
 	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=0
 	// +optional
@@ -145,7 +147,7 @@ type AnsibleMCPSpec struct {
 	Affinity *corev1.Affinity `json:"affinity,omitempty"`
 
 	// TopologySpreadConstraints replaces the default, which prefers different nodes.
-	// A constraint without a labelSelector selects this resource's pods.
+	// A constraint without a labelSelector selects this resource's pods of one revision.
 	// +optional
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
 
@@ -175,10 +177,14 @@ type CABundle struct {
 	// +optional
 	SecretName ObjectName `json:"secretName,omitempty"`
 
-	// Key is the key that holds the certificates.
-	// +kubebuilder:default="ca.crt"
+	// Key is the key that holds the certificates. The default is ca.crt.
 	// +optional
 	Key DataKey `json:"key,omitempty"`
+}
+
+// KeyOrDefault stands in for a default in the schema, for which OpenShift's console would add a caBundle to every resource.
+func (b CABundle) KeyOrDefault() string {
+	return cmp.Or(string(b.Key), "ca.crt")
 }
 
 // ControlNode is an execution environment, with what Ansible needs to run in it.
@@ -191,8 +197,7 @@ type ControlNode struct {
 	// A change to it replaces the pod.
 	ProfileConfigMapName ObjectName `json:"profileConfigMapName"`
 
-	// ProfileKey is the key of the profile in that ConfigMap.
-	// +kubebuilder:default="profile.yml"
+	// ProfileKey is the key of the profile in that ConfigMap. The default is profile.yml.
 	// +optional
 	ProfileKey DataKey `json:"profileKey,omitempty"`
 
@@ -209,4 +214,9 @@ type ControlNode struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	RunAsUser *int64 `json:"runAsUser,omitempty"`
+}
+
+// ProfileKeyOrDefault stands in for a default in the schema, as CABundle.KeyOrDefault does.
+func (n ControlNode) ProfileKeyOrDefault() string {
+	return cmp.Or(string(n.ProfileKey), "profile.yml")
 }

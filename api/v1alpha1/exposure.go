@@ -30,6 +30,7 @@ type Route struct {
 	Host Host `json:"host,omitempty"`
 
 	// TLSSecretName names a kubernetes.io/tls Secret with the certificate for the host. The Route refers to it, and holds no key.
+	// It needs OpenShift 4.19 or later.
 	// +optional
 	TLSSecretName ObjectName `json:"tlsSecretName,omitempty"`
 
@@ -57,7 +58,8 @@ type Ingress struct {
 	// +optional
 	ClassName ObjectName `json:"className,omitempty"`
 
-	// TLSSecretName names a kubernetes.io/tls Secret with the certificate for the host. Omit it for the controller's default certificate.
+	// TLSSecretName names a kubernetes.io/tls Secret with the certificate for the host.
+	// Omit it for the controller's default certificate, if it has one. OpenShift's own controller needs the Secret.
 	// +optional
 	TLSSecretName ObjectName `json:"tlsSecretName,omitempty"`
 
@@ -121,7 +123,7 @@ type NetworkPolicy struct {
 	// +optional
 	Enabled *bool `json:"enabled,omitempty"`
 
-	// From lists who may reach the MCP port. With a Route they join OpenShift's routers and the pods of the namespace.
+	// From lists who may reach the MCP port. With a Route they join OpenShift's routers, the host network and the pods of the namespace.
 	// With any other exposure the port is open to all unless this is set.
 	// +optional
 	From []networkingv1.NetworkPolicyPeer `json:"from,omitempty"`

@@ -46,7 +46,7 @@ func (s Server) addControlNode(pod *podBuilder) {
 	pod.server.VolumeMounts = append(pod.server.VolumeMounts,
 		corev1.VolumeMount{Name: shared.Name, SubPath: "passwd", MountPath: "/etc/passwd", ReadOnly: true})
 
-	pod.flag("profile", path.Join(pod.mount("profile", configMapVolume(string(node.ProfileConfigMapName))), string(node.ProfileKey)))
+	pod.flag("profile", path.Join(pod.mount("profile", configMapVolume(string(node.ProfileConfigMapName))), node.ProfileKeyOrDefault()))
 	pod.flag("local-tokens", pod.mount("tokens", secretVolume(string(node.TokensSecretName))))
 	for i, name := range node.SecretNames {
 		mount := corev1.VolumeMount{Name: fmt.Sprint("secret-", i), MountPath: path.Join(mountRoot, "secrets", string(name)), ReadOnly: true}

@@ -97,7 +97,7 @@ func (s Server) pod(inputs PodInputs) corev1.PodSpec {
 		pod.flag("ca-bundle", path.Join(pod.mount("cluster-ca", configMapVolume(s.objectName(clusterTrustSuffix))), ClusterTrustKey))
 	}
 	if bundle := s.Spec.CABundle; bundle != nil {
-		key := string(bundle.Key)
+		key := bundle.KeyOrDefault()
 		volume := configMapVolume(string(bundle.ConfigMapName), key)
 		if bundle.SecretName != "" {
 			volume = secretVolume(string(bundle.SecretName), key)

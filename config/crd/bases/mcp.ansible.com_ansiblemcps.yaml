@@ -1055,8 +1055,8 @@ spec:
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   key:
-                    default: ca.crt
-                    description: Key is the key that holds the certificates.
+                    description: Key is the key that holds the certificates. The default
+                      is ca.crt.
                     maxLength: 253
                     pattern: ^\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$
                     type: string
@@ -1087,8 +1087,8 @@ spec:
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
                   profileKey:
-                    default: profile.yml
                     description: ProfileKey is the key of the profile in that ConfigMap.
+                      The default is profile.yml.
                     maxLength: 253
                     pattern: ^\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*$
                     type: string
@@ -1429,9 +1429,9 @@ spec:
                         or path
                       rule: self.matches('^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)*$')
                   tlsSecretName:
-                    description: TLSSecretName names a kubernetes.io/tls Secret with
-                      the certificate for the host. Omit it for the controller's default
-                      certificate.
+                    description: |-
+                      TLSSecretName names a kubernetes.io/tls Secret with the certificate for the host.
+                      Omit it for the controller's default certificate, if it has one. OpenShift's own controller needs the Secret.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
@@ -1464,7 +1464,7 @@ spec:
                     type: boolean
                   from:
                     description: |-
-                      From lists who may reach the MCP port. With a Route they join OpenShift's routers and the pods of the namespace.
+                      From lists who may reach the MCP port. With a Route they join OpenShift's routers, the host network and the pods of the namespace.
                       With any other exposure the port is open to all unless this is set.
                     items:
                       description: |-
@@ -1805,8 +1805,8 @@ spec:
                 type: object
               replicas:
                 default: 2
-                description: Replicas is the number of pods. A control node runs one
-                  at most.
+                description: Replicas is the number of pods. A control node runs one,
+                  and a second only while that is replaced.
                 format: int32
                 minimum: 0
                 type: integer
@@ -1903,9 +1903,9 @@ spec:
                     minimum: 30
                     type: integer
                   tlsSecretName:
-                    description: TLSSecretName names a kubernetes.io/tls Secret with
-                      the certificate for the host. The Route refers to it, and holds
-                      no key.
+                    description: |-
+                      TLSSecretName names a kubernetes.io/tls Secret with the certificate for the host. The Route refers to it, and holds no key.
+                      It needs OpenShift 4.19 or later.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     type: string
@@ -2008,7 +2008,7 @@ spec:
               topologySpreadConstraints:
                 description: |-
                   TopologySpreadConstraints replaces the default, which prefers different nodes.
-                  A constraint without a labelSelector selects this resource's pods.
+                  A constraint without a labelSelector selects this resource's pods of one revision.
                 items:
                   description: TopologySpreadConstraint specifies how to spread matching
                     pods among the given topology.
