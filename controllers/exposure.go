@@ -3,6 +3,8 @@ package controllers
 import (
 	"cmp"
 	"context"
+	"errors"
+	"strconv"
 
 	routev1 "github.com/openshift/api/route/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -18,9 +20,10 @@ func (p *pass) exposure(ctx context.Context) (address string, exposed verdict, e
 	s := p.server
 	switch kind := s.Spec.Exposure; {
 	case kind == v1alpha1.ExposeRoute && s.Cluster.Routes:
-		route, err := owned(ctx, p, s.Route().Object.(*routev1.Route))
+		route, routeErr := owned(ctx, p, s.Route().Object.(*routev1.Route))
+		service, serviceErr := owned(ctx, p, s.Service())
 		address, exposed = judgeRoute(route)
-		return address, exposed, err
+		return address, worst(exposed, serviceCATrouble(service)), errors.Join(routeErr, serviceErr)
 	case kind == v1alpha1.ExposeHTTPRoute && s.Cluster.HTTPRoutes:
 		route, err := owned(ctx, p, s.HTTPRoute().Object.(*gatewayv1.HTTPRoute))
 		return "https://" + string(s.Spec.HTTPRoute.Host), judgeHTTPRoute(route), err
@@ -60,6 +63,18 @@ func judgeRoute(route *routev1.Route) (address string, exposed verdict) {
 		address = "https://" + route.Spec.Host
 	}
 	return address, exposed
+}
+
+// serviceCATrouble tells when OpenShift's service CA has given up on the Service, which it does for good after ten failures.
+func serviceCATrouble(service *corev1.Service) verdict {
+	const cause, lastAttempt = "service.beta.openshift.io/serving-cert-generation-error", 10
+	if service == nil {
+		return verdict{}
+	}
+	if failures, _ := strconv.Atoi(service.Annotations[cause+"-num"]); failures < lastAttempt {
+		return verdict{}
+	}
+	return failed(v1alpha1.ReasonServingCertificateRefused, "OpenShift's service CA has given up on Service %s: %s", service.Name, service.Annotations[cause])
 }
 
 func judgeHTTPRoute(route *gatewayv1.HTTPRoute) verdict {

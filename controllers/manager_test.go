@@ -1,9 +1,12 @@
 package controllers_test
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -11,10 +14,12 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/tidwall/sjson"
 	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/transport"
 
 	"github.com/ansible-mcp/ansible-mcp/api/v1alpha1"
 	"github.com/ansible-mcp/ansible-mcp/controllers"
@@ -56,11 +61,13 @@ var _ = Describe("On plain Kubernetes, with no node, the operator", Ordered, fun
 		DeferCleanup(func() { k8s = openShift.Client })
 		Expect(plain.CreateNamespace(ctx, namespace)).To(Succeed())
 	})
-	runInOwnNamespace := func(ctx context.Context, options controllers.Options) (stop func()) {
+	runInOwnNamespace := func(ctx context.Context, options controllers.Options, wrappers ...transport.WrapperFunc) (stop func()) {
 		user, err := plain.Operator(ctx, namespace)
 		Expect(err).NotTo(HaveOccurred())
 		options.WatchNamespaces = []string{namespace}
-		return inBackground(func(ctx context.Context) error { return controllers.Run(ctx, user.Config(), options) })
+		config := user.Config()
+		config.Wrap(transport.Wrappers(wrappers...))
+		return inBackground(func(ctx context.Context) error { return controllers.Run(ctx, config, options) })
 	}
 
 	It("needs rights in its own namespace alone, and changes nothing when it restarts", func(ctx context.Context) {
@@ -154,8 +161,41 @@ var _ = Describe("On plain Kubernetes, with no node, the operator", Ordered, fun
 		apply(ctx, aapURL+"image: "+image)
 		createPod(ctx, await[appsv1.Deployment](ctx, objectName))
 		awaitCondition(ctx, "Ready", "False ServingCertificatePending: .*aap-ansible-mcp-tls")
+
+		service := &corev1.Service{ObjectMeta: named(objectName)}
+		patchAs(ctx, "service-ca-operator", service, `{"metadata":{"annotations":{
+			"service.beta.openshift.io/serving-cert-generation-error":"exceeded quota",
+			"service.beta.openshift.io/serving-cert-generation-error-num":"10"}}}`)
+		awaitCondition(ctx, "Ready", "False ServingCertificateRefused: .*exceeded quota")
+		Expect(k8s.Delete(ctx, service)).To(Succeed())
+		awaitCondition(ctx, "Ready", "False ServingCertificatePending")
+	})
+
+	It("tells of a Route's certificate that OpenShift before 4.19 drops", func(ctx context.Context) {
+		Expect(plain.Install(cluster.Routes)).To(Succeed())
+		runInOwnNamespace(ctx, off, dropExternalCertificate)
+		createKeyPair(ctx, "own")
+		apply(ctx, aapURL+"route: {host: own.example.com, tlsSecretName: own}\nimage: "+image)
+		awaitCondition(ctx, "Ready", "False ObjectRefused: .*route.tlsSecretName needs OpenShift 4.19")
+		apply(ctx, aapURL+"route: {host: own.example.com}\nimage: "+image)
+		awaitCondition(ctx, "Applied", "True")
 	})
 })
+
+func dropExternalCertificate(next http.RoundTripper) http.RoundTripper {
+	return roundTripper(func(r *http.Request) (*http.Response, error) {
+		if r.Method == http.MethodPatch && strings.Contains(r.URL.Path, "/routes/") {
+			body, readErr := io.ReadAll(r.Body)
+			body, err := sjson.DeleteBytes(body, "spec.tls.externalCertificate")
+			if err := errors.Join(readErr, err); err != nil {
+				return nil, err
+			}
+			r = r.Clone(r.Context())
+			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		}
+		return next.RoundTrip(r)
+	})
+}
 
 func createPod(ctx context.Context, deployment *appsv1.Deployment) *corev1.Pod {
 	GinkgoHelper()

@@ -53,7 +53,10 @@ func (p *pass) applyAll(ctx context.Context, profile []byte) error {
 	if err := p.applyWanted(ctx, fronts); err != nil {
 		return err
 	}
-	return p.applySettings(ctx) // a new Route may have come with its host
+	if err := p.applySettings(ctx); err != nil { // a new Route may have come with its host
+		return err
+	}
+	return p.checkRouteCertificate(ctx)
 }
 
 // optionalObjects returns those that protect the pods and those that lead to them, of the kinds that the cluster knows.
@@ -172,4 +175,18 @@ func (p *pass) dropCustomHost(ctx context.Context) error {
 		return err
 	}
 	return p.remove(ctx, live)
+}
+
+// checkRouteCertificate notices what OpenShift does in silence while the feature is off: the router then serves its own certificate.
+func (p *pass) checkRouteCertificate(ctx context.Context) error {
+	route := p.server.Route()
+	desired := route.Object.(*routev1.Route)
+	if !route.Wanted || desired.Spec.TLS.ExternalCertificate == nil {
+		return nil
+	}
+	live, err := owned(ctx, p, desired)
+	if live == nil || live.Spec.TLS != nil && live.Spec.TLS.ExternalCertificate != nil {
+		return err
+	}
+	return &stall{v1alpha1.ReasonObjectRefused, "This cluster drops the Route's externalCertificate. spec.route.tlsSecretName needs OpenShift 4.19 or later."}
 }

@@ -66,6 +66,7 @@ var _ = Describe("A resource's objects", func() {
 
 		rules := await[networkingv1.NetworkPolicy](ctx, objectName).Spec.Ingress
 		Expect(rules[0].From[0].NamespaceSelector.MatchLabels).To(Equal(map[string]string{"policy-group.network.openshift.io/ingress": ""}))
+		Expect(rules[0].From[1].NamespaceSelector.MatchLabels).To(Equal(map[string]string{"policy-group.network.openshift.io/host-network": ""}))
 		Expect(rules[1].From[0]).To(And(
 			HaveField("NamespaceSelector.MatchLabels", HaveKeyWithValue("kubernetes.io/metadata.name", "operators")),
 			HaveField("PodSelector.MatchLabels", HaveKeyWithValue("app.kubernetes.io/name", "ansible-mcp-operator"))))

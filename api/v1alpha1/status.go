@@ -101,11 +101,12 @@ const (
 	ReasonFileRejected       = "FileRejected"
 	ReasonSettingsOverridden = "SettingsOverridden"
 
-	ReasonExposed              = "Exposed"
-	ReasonAddressPending       = "AddressPending"
-	ReasonRouteNotAdmitted     = "RouteNotAdmitted"
-	ReasonHTTPRouteNotAccepted = "HTTPRouteNotAccepted"
-	ReasonAPIMissing           = "APIMissing"
+	ReasonExposed                   = "Exposed"
+	ReasonAddressPending            = "AddressPending"
+	ReasonRouteNotAdmitted          = "RouteNotAdmitted"
+	ReasonServingCertificateRefused = "ServingCertificateRefused"
+	ReasonHTTPRouteNotAccepted      = "HTTPRouteNotAccepted"
+	ReasonAPIMissing                = "APIMissing"
 
 	ReasonVerificationOn      = "VerificationOn"
 	ReasonVerificationSkipped = "VerificationSkipped"

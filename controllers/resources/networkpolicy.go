@@ -29,6 +29,8 @@ func (s Server) clients() []networkingv1.NetworkPolicyPeer {
 	}
 	return slices.Concat([]networkingv1.NetworkPolicyPeer{
 		namespacesWith("policy-group.network.openshift.io/ingress", ""),
+		// Routers on the host network have the label above only if the default router is one of them.
+		namespacesWith("policy-group.network.openshift.io/host-network", ""),
 		{PodSelector: &metav1.LabelSelector{}},
 	}, s.Spec.NetworkPolicy.From)
 }
