@@ -66,7 +66,8 @@ func OptionsFromEnvironment() Options {
 	}
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"} {
 		if value := os.Getenv(name); value != "" {
-			options.Proxy = append(options.Proxy, corev1.EnvVar{Name: name, Value: value})
+			// The kubelet expands $(NAME) and $$ in a value, and a proxy's password may hold either.
+			options.Proxy = append(options.Proxy, corev1.EnvVar{Name: name, Value: strings.ReplaceAll(value, "$", "$$")})
 		}
 	}
 	return options
@@ -81,6 +82,9 @@ func NewScheme() (*runtime.Scheme, error) {
 
 // Run runs the operator until the context ends.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
+	if err := checkMetricsCertificate(options.MetricsCertDir); err != nil {
+		return err
+	}
 	scheme, err := NewScheme()
 	if err != nil {
 		return err

@@ -39,10 +39,10 @@ var _ = Describe("The operator", func() {
 
 	It("reads its options from the environment", func() {
 		GinkgoT().Setenv("WATCH_NAMESPACE", "one, two,")
-		GinkgoT().Setenv("HTTPS_PROXY", "http://proxy.example.com")
+		GinkgoT().Setenv("HTTPS_PROXY", "http://user:pa$$word@proxy.example.com")
 		Expect(controllers.OptionsFromEnvironment()).To(And(
 			HaveField("WatchNamespaces", []string{"one", "two"}),
-			HaveField("Proxy", ContainElement(corev1.EnvVar{Name: "HTTPS_PROXY", Value: "http://proxy.example.com"}))))
+			HaveField("Proxy", ContainElement(corev1.EnvVar{Name: "HTTPS_PROXY", Value: "http://user:pa$$$$word@proxy.example.com"}))))
 	})
 })
 
@@ -99,6 +99,13 @@ var _ = Describe("On plain Kubernetes, with no node, the operator", Ordered, fun
 		pod := createPod(ctx, deployment)
 		patchStatus(ctx, pod, `{"containerStatuses":[{"name":"server","state":{"waiting":{"reason":"CreateContainerConfigError","message":"image will run as root"}}}]}`)
 		awaitCondition(ctx, "Ready", "False ContainerNotStarted: .*image will run as root")
+		for _, reason := range []string{"ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed"} {
+			patchStatus(ctx, pod, fmt.Sprintf(`{"containerStatuses":[{"name":"server","state":{"waiting":{"reason":%q,"message":%[1]q}}}]}`, reason))
+			awaitCondition(ctx, "Ready", "False ImageNotPulled: .*"+reason)
+		}
+		patchStatus(ctx, pod, `{"containerStatuses":[{"name":"server","state":{"waiting":{"reason":"CrashLoopBackOff"}},
+			"lastState":{"terminated":{"exitCode":128,"reason":"StartError","message":"exec: no such file"}}}]}`)
+		awaitCondition(ctx, "Ready", "False ContainerNotStarted: .*exec: no such file")
 		traceback := `Error: cannot start Ansible` + strings.Repeat(`\n  File ...`, 150) + `\nNo module named jinja2`
 		patchStatus(ctx, pod, `{"containerStatuses":[{"name":"server","state":{"waiting":null,"terminated":{"exitCode":2,"message":"`+traceback+`"}}}]}`)
 		awaitCondition(ctx, "Ready", "(?s)False Crashing: .*cannot start Ansible.*No module named jinja2$")
@@ -127,6 +134,7 @@ var _ = Describe("On plain Kubernetes, with no node, the operator", Ordered, fun
 		certificate, key, err := authority.Issue("localhost")
 		Expect(err).NotTo(HaveOccurred())
 		Expect(os.WriteFile(filepath.Join(options.MetricsCertDir, "tls.crt"), certificate, 0o600)).To(Succeed())
+		Expect(controllers.Run(ctx, plain.Config, options)).To(MatchError(ContainSubstring("tls.key: no such file")))
 		Expect(os.WriteFile(filepath.Join(options.MetricsCertDir, "tls.key"), key, 0o600)).To(Succeed())
 		inBackground(func(ctx context.Context) error { return controllers.Run(ctx, plain.Config, options) })
 		await[coordinationv1.Lease](ctx, "ansible-mcp-operator", HaveField("Spec.HolderIdentity", HaveValue(Not(BeEmpty()))))

@@ -2,7 +2,10 @@ package controllers
 
 import (
 	"context"
+	"crypto/tls"
+	"fmt"
 	"net/http"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -12,6 +15,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 )
+
+// checkMetricsCertificate is needed since controller-runtime serves a self-signed certificate for good if a file is missing.
+func checkMetricsCertificate(folder string) error {
+	if folder == "" {
+		return nil
+	}
+	if _, err := tls.LoadX509KeyPair(filepath.Join(folder, "tls.crt"), filepath.Join(folder, "tls.key")); err != nil {
+		return fmt.Errorf("read the certificate of the metrics: %w", err)
+	}
+	return nil
+}
 
 // authorizeMetrics admits the callers whom the cluster's RBAC lets get the path.
 // controller-runtime's own filter would link the API server's libraries, whose start-up cost `serve` would pay too.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"strings"
 
 	routev1 "github.com/openshift/api/route/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -27,11 +28,16 @@ func judgeApply(err error) (verdict, error) {
 	switch {
 	case err == nil:
 		return good(v1alpha1.ReasonApplied, "Every object matches the spec."), nil
-	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsForbidden(err):
+	case apierrors.IsInvalid(err), apierrors.IsBadRequest(err), apierrors.IsForbidden(err), breaksSchema(err):
 		return failed(v1alpha1.ReasonObjectRefused, "%v", err), nil
 	default:
 		return failed(v1alpha1.ReasonAPIError, "%v", err), err
 	}
+}
+
+// breaksSchema knows the refusal of an unknown field or a duplicate list key, which server-side apply sends as a bare status 500.
+func breaksSchema(err error) bool {
+	return strings.Contains(err.Error(), "failed to create typed patch object")
 }
 
 // applyAll stops at the first failure, so that nothing mounts or exposes a stranger's object.

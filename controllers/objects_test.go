@@ -218,7 +218,8 @@ podAnnotations: {team: sre}`)
 			HaveField("Tolerations", HaveLen(1)),
 			HaveField("Affinity.PodAntiAffinity", Not(BeNil())),
 			HaveField("ImagePullSecrets", HaveLen(1)),
-			HaveField("TopologySpreadConstraints", ConsistOf(And(HaveField("TopologyKey", "zone"), HaveField("LabelSelector", deployment.Spec.Selector))))))
+			HaveField("TopologySpreadConstraints", ConsistOf(And(
+				HaveField("TopologyKey", "zone"), HaveField("LabelSelector", deployment.Spec.Selector), HaveField("MatchLabelKeys", []string{"pod-template-hash"}))))))
 		volumes := deployment.Spec.Template.Spec.Volumes
 		Expect(volumes[len(volumes)-1].Secret.Items).To(ConsistOf(HaveField("Key", "ca.crt")), "the Secret may hold the CA's key too")
 

@@ -79,19 +79,26 @@ func podTrouble(pod *corev1.Pod) verdict {
 }
 
 func containerTrouble(pod string, container corev1.ContainerStatus) verdict {
+	notStarted := func(cause string) verdict {
+		return failed(v1alpha1.ReasonContainerNotStarted, "Pod %s cannot start container %s: %s", pod, container.Name, cause)
+	}
 	ended := container.State.Terminated
 	if waiting := container.State.Waiting; waiting != nil {
 		switch waiting.Reason {
-		case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName":
+		case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed":
 			return failed(v1alpha1.ReasonImageNotPulled, "Pod %s cannot pull %s: %s", pod, container.Image, waiting.Message)
 		case "CreateContainerConfigError", "CreateContainerError", "RunContainerError":
-			return failed(v1alpha1.ReasonContainerNotStarted, "Pod %s cannot start container %s: %s", pod, container.Name, waiting.Message)
+			return notStarted(waiting.Message)
 		case "CrashLoopBackOff":
 			ended = container.LastTerminationState.Terminated
 		}
 	}
 	if ended == nil || ended.ExitCode == 0 {
 		return verdict{}
+	}
+	// containerd tells of a program that it could not start as of one that has ended. It has no log.
+	if ended.Reason == "StartError" {
+		return notStarted(ended.Message)
 	}
 	return failed(v1alpha1.ReasonCrashing, "Container %s of pod %s ended with code %d (%s). %s",
 		container.Name, pod, ended.ExitCode, ended.Reason, lastError(ended.Message))

@@ -136,6 +136,10 @@ var _ = Describe("A resource's status", func() {
 			haveCondition("Ready", "False ObjectRefused: apply Deployment .*nodeSelector"), HaveField("Status.AccessLevel", v1alpha1.ReadOnly))
 		Expect(mcp.Status.ObservedGeneration).To(Equal(mcp.Generation))
 
+		const constraint = "{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}"
+		apply(ctx, aapURL+"topologySpreadConstraints: ["+constraint+", "+constraint+"]")
+		awaitCondition(ctx, "Ready", "False ObjectRefused: apply Deployment .*duplicate entries")
+
 		apply(ctx, aapURL)
 		awaitReady(ctx)
 		Expect(await[appsv1.Deployment](ctx, objectName).Status.Replicas).To(BeEquivalentTo(2))

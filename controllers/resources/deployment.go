@@ -192,7 +192,15 @@ func (s Server) topologySpread() []corev1.TopologySpreadConstraint {
 		constraints = []corev1.TopologySpreadConstraint{{MaxSkew: 1, TopologyKey: corev1.LabelHostname, WhenUnsatisfiable: corev1.ScheduleAnyway}}
 	}
 	for i := range constraints {
-		constraints[i].LabelSelector = cmp.Or(constraints[i].LabelSelector, s.labelSelector())
+		constraint := &constraints[i]
+		if constraint.LabelSelector != nil {
+			continue
+		}
+		constraint.LabelSelector = s.labelSelector()
+		if len(constraint.MatchLabelKeys) == 0 {
+			// The scheduler would count the pods that a rollout is replacing, and could leave all the new ones on one node.
+			constraint.MatchLabelKeys = []string{appsv1.DefaultDeploymentUniqueLabelKey}
+		}
 	}
 	return constraints
 }
