@@ -48,7 +48,7 @@ func NewMetrics(version string, report func() v1alpha1.Report) *Metrics {
 	}).Set(1)
 	flag("enabled", "1 while the MCP endpoints are on.", func(r v1alpha1.Report) bool { return r.Enabled })
 	flag("read_write", "1 while the access level is ReadWrite.", func(r v1alpha1.Report) bool { return r.AccessLevel == v1alpha1.ReadWrite })
-	flag("settings_valid", "0 while the latest settings are refused and older ones stay in force.", func(r v1alpha1.Report) bool { return r.SettingsError == "" })
+	flag("settings_valid", "0 while the latest settings, CA bundle, certificate or local token is refused.", func(r v1alpha1.Report) bool { return r.SettingsError == "" })
 	flag("aap_up", "0 while AAP does not answer.", func(r v1alpha1.Report) bool { return r.AAP == nil || r.AAP.Reason == v1alpha1.AAPReachable })
 	gauge("settings_overridden", "Keys of the config file that a flag or variable overrides.", func(r v1alpha1.Report) float64 { return float64(len(r.Overrides)) })
 	gauge("tools", "Tools that are enabled.", func(r v1alpha1.Report) float64 { return float64(r.ToolCount) })

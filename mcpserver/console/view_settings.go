@@ -25,7 +25,7 @@ func (p page) settingsView() g.Node {
 	s := p.Private
 	return g.Group{
 		heading(title, h.P(g.Text("Signed in as "), bold(s.Caller), g.Text(".")), h.Button(h.ID("sign-out"), h.Type("button"), g.Text("Sign out"))),
-		g.If(s.Report.SettingsError != "", h.P(h.Class("notice"), g.Text("The latest change to the server's files was refused, so older settings are in force. "+
+		g.If(s.Report.SettingsError != "", h.P(h.Class("notice"), g.Text("The latest change to the server's files was refused. Older settings are in force, and an invalid local token is withdrawn. "+
 			either(s.Local, s.Report.SettingsError, "The server's log has the reason.")))),
 		g.Map(s.Settings.Shadowed, func(shadowed string) g.Node {
 			return h.P(h.Class("notice warn"), g.Text(shadowed+", so that key of the config file has no effect."))

@@ -39,6 +39,8 @@ func (n *node) createPod(ctx context.Context, deployment *appsv1.Deployment) (*p
 	template := deployment.Spec.Template.DeepCopy()
 	object := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	object.Namespace, object.GenerateName = deployment.Namespace, deployment.Name+"-"
+	// The API server copies this label into the selectors of the pod's topology spread, and checks those on each update.
+	object.Labels[appsv1.DefaultDeploymentUniqueLabelKey] = fmt.Sprint(deployment.Generation)
 	object.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(deployment, appsv1.SchemeGroupVersion.WithKind("Deployment"))}
 	container := &object.Spec.Containers[0]
 	for i, port := range container.Ports {
