@@ -2,7 +2,6 @@ package output
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 )
 
@@ -23,34 +22,6 @@ type pager struct {
 
 func newPager(q Query) *pager {
 	return &pager{Page: Page{query: q, Next: q.start()}, room: q.budget() - headingRoom, find: finder(q.Grep)}
-}
-
-// finder takes the pattern both as text and as an expression, since "fatal: [web1]" and "fatal|failed" are both typed.
-func finder(pattern string) func(string) int {
-	if pattern == "" {
-		return func(string) int { return 0 }
-	}
-	texts := []string{strings.ToLower(pattern)}
-	expression, err := regexp.Compile("(?i)" + pattern)
-	isExpression := err == nil && regexp.QuoteMeta(pattern) != pattern
-	// Words with bars between them are the usual expression, and five times faster to find as texts.
-	if words := strings.ReplaceAll(pattern, "|", ""); isExpression && regexp.QuoteMeta(words) == words {
-		texts, isExpression = strings.Split(texts[0], "|"), false
-	}
-	return func(line string) int {
-		lower := strings.ToLower(line)
-		for _, text := range texts {
-			if at := strings.Index(lower, text); at >= 0 {
-				return at
-			}
-		}
-		if isExpression {
-			if match := expression.FindStringIndex(line); match != nil {
-				return match[0]
-			}
-		}
-		return -1
-	}
 }
 
 // add takes the next redacted line, and reports whether more are wanted.
