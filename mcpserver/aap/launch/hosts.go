@@ -15,10 +15,20 @@ import (
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/tool"
 )
 
-// Inventories reads the groups and enabled hosts of the steps' inventories. It leaves nil for those that the caller may
-// not read: the right to run a template does not include that.
-func Inventories(ctx context.Context, api aap.API, steps []Step) (map[int64]*hostpattern.Inventory, error) {
-	return readInventories(ctx, api, steps, nil)
+// Inventories adds the steps' inventories to those that the plan has read, and returns them with their enabled hosts.
+// It leaves nil for those that the caller may not read: the right to run a template does not include that.
+func (p *Plan) Inventories(ctx context.Context, api aap.API, steps []Step) (map[int64]*hostpattern.Inventory, error) {
+	unread := slices.DeleteFunc(slices.Clone(steps), func(step Step) bool {
+		_, known := p.inventories[step.InventoryID]
+		return known
+	})
+	inventories, err := readInventories(ctx, api, unread, nil)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(inventories, p.inventories)
+	p.inventories = inventories
+	return inventories, nil
 }
 
 func readInventories(ctx context.Context, api aap.API, steps []Step, query url.Values) (map[int64]*hostpattern.Inventory, error) {
@@ -60,32 +70,44 @@ func MistypedExclusion(ctx context.Context, api aap.API, limit string, steps ...
 	if err != nil {
 		return "", err
 	}
-	var unknown, names []string
+	unknown := unknownExclusions(limit, inventories)
+	if len(unknown) == 0 {
+		return "", nil
+	}
+	var names []string
+	for _, id := range slices.Sorted(maps.Keys(inventories)) {
+		names = slices.Concat(names, inventories[id].Groups(), inventories[id].Hosts())
+	}
+	return fmt.Sprintf("excludes %.200q, which is no group or host%s, so it would spare nothing", unknown[0], tool.DidYouMean(unknown[0], names)), nil
+}
+
+// unknownExclusions returns the names that a limit excludes and that surely none of the inventories has.
+func unknownExclusions(limit string, inventories map[int64]*hostpattern.Inventory) (unknown []string) {
 	for i, id := range slices.Sorted(maps.Keys(inventories)) {
-		inventory := inventories[id]
-		if inventory == nil {
-			return "", nil
+		if inventories[id] == nil {
+			return nil
 		}
-		selection, _ := inventory.Match(limit) // a pattern that cannot be judged has no unknown exclusion
+		selection, _ := inventories[id].Match(limit) // a pattern that cannot be judged has no unknown exclusion
 		if i == 0 {
 			unknown = selection.UnknownExclusions
 		}
 		unknown = slices.DeleteFunc(slices.Clone(unknown), func(name string) bool { return !slices.Contains(selection.UnknownExclusions, name) })
-		names = slices.Concat(names, inventory.Groups(), inventory.Hosts())
 	}
-	if len(unknown) == 0 {
-		return "", nil
-	}
-	return fmt.Sprintf("excludes %.200q, which is no group or host%s, so it would spare nothing", unknown[0], tool.DidYouMean(unknown[0], names)), nil
+	return unknown
 }
 
 // checkExclusions leaves the template's own limit to its owner.
 func (p *Plan) checkExclusions(ctx context.Context, api aap.API) error {
 	limit := p.Prompts.Get("limit").Str
-	if limit == p.Template.Row.Get("limit").Str {
+	if limit == p.Template.Row.Get("limit").Str || !strings.Contains(limit, "!") {
 		return nil
 	}
 	limited := slices.DeleteFunc(slices.Clone(p.Steps), func(step Step) bool { return step.Limit != limit })
+	// The blast radius needs the enabled hosts anyway. The disabled ones matter only for a name that those lack.
+	enabled, err := p.Inventories(ctx, api, limited)
+	if err != nil || len(unknownExclusions(limit, enabled)) == 0 {
+		return err
+	}
 	problem, err := MistypedExclusion(ctx, api, limit, limited...)
 	if problem != "" {
 		p.Refuse("limit", Invalid, "%s", problem)

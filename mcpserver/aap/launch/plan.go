@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/aap"
+	"github.com/ansible-mcp/ansible-mcp/mcpserver/ansible/hostpattern"
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/redact"
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/tool"
 )
@@ -63,6 +64,8 @@ type Plan struct {
 
 	// requested holds the single-valued prompts that the caller gave, also those that equal the template's.
 	requested map[string]setting
+	// inventories holds those that were read, by id.
+	inventories map[int64]*hostpattern.Inventory
 }
 
 // Prepare checks values against the template. What is wrong with them is in the plan's Problems, all at once.

@@ -50,6 +50,25 @@ func TestEachNodeShowsTheLimitThatItWillGet(t *testing.T) {
 	s.Expect(s.Refused("launch_job", `{"form":"Outer"}`)).To(ContainSubstring("AAP would run the node without it"))
 }
 
+func TestDisabledHostsAreReadOnlyForAnExclusionThatNeedsThem(t *testing.T) {
+	s := connect(t)
+	hostsAndReads := func(limit string) []int64 {
+		s.ClearRequests()
+		result, reads := s.OK("resolve_form", `{"form":"Deploy Web App","values":{"app_version":"2","limit":%q}}`, limit), int64(0)
+		s.Expect(result.Get("complete").Bool()).To(BeTrue())
+		for _, request := range s.Requests() {
+			if strings.HasSuffix(request.Path, "/script/") {
+				reads++
+			}
+		}
+		return []int64{result.Get("blast_radius.0.host_count").Int(), reads}
+	}
+	web := hostsAndReads("web")[0]
+	s.edit("hosts", "web05.example.com", `{"enabled":false}`)
+	s.Expect(hostsAndReads("web:!canary")).To(Equal([]int64{web - 3, 1}))
+	s.Expect(hostsAndReads("web:!web05.example.com")).To(Equal([]int64{web - 1, 2}))
+}
+
 func TestAMistypedExclusionIsRefused(t *testing.T) {
 	s := connect(t)
 	s.Expect(s.Refused("launch_job", `{"form":"Deploy Web App","values":{"app_version":"2","limit":"web:!cannary"}}`)).

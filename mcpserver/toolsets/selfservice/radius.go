@@ -35,7 +35,7 @@ type reach struct {
 // blastRadius finds the hosts of the plan's steps, and adds a problem for each limit that would leave a step none.
 func blastRadius(ctx context.Context, api aap.API, plan *launch.Plan, everyStep bool) ([]*reach, error) {
 	steps := slices.DeleteFunc(slices.Clone(plan.Steps), func(step launch.Step) bool { return !everyStep && step.Limit == "" })
-	inventories, err := launch.Inventories(ctx, api, steps)
+	inventories, err := plan.Inventories(ctx, api, steps)
 	if err != nil {
 		return nil, err
 	}
