@@ -109,6 +109,7 @@ func (s *Server) connect(next, previous *assembly) (err error) {
 	if now.AAPURL != before.AAPURL || now.InsecureSkipVerify != before.InsecureSkipVerify || next.roots != previous.roots {
 		next.client, err = aap.New(aap.Options{
 			URL: now.AAPURL, RootCAs: next.roots, InsecureSkipVerify: now.InsecureSkipVerify, UserAgent: "ansible-mcp/" + s.options.Version,
+			SkipVersion: s.options.OneCall,
 		})
 		if err != nil {
 			return err

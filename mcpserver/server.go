@@ -38,6 +38,8 @@ type Options struct {
 	Modules modules.Options
 	// AAPToken is that of the user who started the process. It is never used for a request over HTTP.
 	AAPToken string
+	// OneCall marks a process that ends after one Call, and so gains nothing from what it learns about AAP first.
+	OneCall bool
 	// Log takes the audit lines and the server's own messages. The default is JSON on standard error.
 	Log *slog.Logger
 }
@@ -154,7 +156,7 @@ func (s *Server) Catalogue() *policy.Catalogue {
 func (s *Server) Call(ctx context.Context, request dispatch.Request, confirm func(question string) bool) dispatch.Outcome {
 	state := s.State()
 	request.Caller, request.Unverified, request.Client = s.Owner(), true, cmp.Or(request.Client, "command line")
-	request.Endpoint = state.Catalogue(request.Caller).Everything()
+	request.Endpoint, request.OnlyCall = state.Catalogue(request.Caller).Everything(), s.options.OneCall
 	if confirm == nil {
 		request.Approval.CannotAsk = "there is no terminal to ask on"
 	}

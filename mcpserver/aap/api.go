@@ -87,6 +87,16 @@ func (a API) Get(ctx context.Context, path Path, query url.Values) (gjson.Result
 	return reply.JSON(), err
 }
 
+// Me returns the user who holds the call's token.
+func (a API) Me(ctx context.Context) (gjson.Result, error) {
+	platform, err := a.Platform(ctx)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	reply, err := a.Unscoped().Do(ctx, Request{Service: platform.Accounts(), Path: At("me")})
+	return reply.JSON().Get("results.0"), err
+}
+
 // Post writes to the controller.
 func (a API) Post(ctx context.Context, path Path, body any) (gjson.Result, error) {
 	reply, err := a.Do(ctx, Request{Method: http.MethodPost, Path: path, Body: body})

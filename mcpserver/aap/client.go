@@ -32,13 +32,16 @@ type Options struct {
 	RootCAs            *x509.CertPool
 	InsecureSkipVerify bool
 	UserAgent          string
+	// SkipVersion leaves Platform.Version empty, which saves a round trip.
+	SkipVersion bool
 }
 
 // Client holds the connections to one AAP. It has no token of its own: see For.
 type Client struct {
-	base      *url.URL
-	userAgent string
-	http      *http.Client
+	base        *url.URL
+	userAgent   string
+	skipVersion bool
+	http        *http.Client
 
 	detection singleflight.Group
 	platform  atomic.Pointer[Platform]
@@ -51,7 +54,7 @@ func New(options Options) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the AAP URL: %w", err)
 	}
-	c := &Client{base: base, userAgent: options.UserAgent}
+	c := &Client{base: base, userAgent: options.UserAgent, skipVersion: options.SkipVersion}
 	c.http = &http.Client{CheckRedirect: c.checkRedirect, Transport: &http.Transport{
 		Proxy:                 http.ProxyFromEnvironment,
 		DialContext:           (&net.Dialer{Timeout: dialTimeout}).DialContext,

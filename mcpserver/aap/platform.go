@@ -140,10 +140,19 @@ func (c *Client) detect(ctx context.Context) (*Platform, error) {
 		}
 		return nil, tool.Errorf("%w", cause).Then("Set aapURL to the address of the web interface, without /api.")
 	}
-	// The version is only for display, so a failed ping is no failure.
-	ping, _ := c.getAnonymously(ctx, platform.Roots[platform.Accounts()]+"ping/")
-	platform.Version = ping.Get("version").String()
+	if !c.skipVersion {
+		platform.Version = c.VersionOf(ctx, platform)
+	}
 	return platform, nil
+}
+
+// VersionOf returns a platform's version, and asks for it if it is not known. It is only for display, so a failure gives "".
+func (c *Client) VersionOf(ctx context.Context, platform *Platform) string {
+	if platform.Version != "" {
+		return platform.Version
+	}
+	ping, _ := c.getAnonymously(ctx, platform.Roots[platform.Accounts()]+"ping/")
+	return ping.Get("version").String()
 }
 
 // unanswered tells an outage from an answer, which a 404 or a web page is.

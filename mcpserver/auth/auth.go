@@ -126,11 +126,10 @@ func (u *Users) ask(ctx context.Context, token string) (identity, error) {
 		return identity{}, &tool.Error{Cause: err.Error(), Next: tool.AsError(err).Next}
 	}
 	api := aap.Backend{Client: u.client}.For(&tool.Call{Caller: tool.Caller{Token: token}, Effect: tool.Read})
-	reply, err := api.Do(ctx, aap.Request{Service: platform.Accounts(), Path: aap.At("me")})
+	me, err := api.Me(ctx)
 	if err != nil {
 		return identity{}, err
 	}
-	me := reply.JSON().Get("results.0")
 	who := identity{name: me.Get("username").Str, expires: time.Now().Add(identityLifetime)}
 	if who.name == "" {
 		return identity{}, errors.New("AAP's answer about the token names no user")

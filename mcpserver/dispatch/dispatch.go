@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/audit"
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/policy"
@@ -25,9 +26,11 @@ type Request struct {
 	// Unverified marks a caller whose AAP token has not been checked: the user of stdio or the command line.
 	// Their local tools work while AAP is down, so the check waits for a tool that needs it.
 	Unverified bool
-	Client     string
-	Endpoint   *policy.Endpoint
-	Tool       string
+	// OnlyCall marks the one call of a process, for which no identity can be cached.
+	OnlyCall bool
+	Client   string
+	Endpoint *policy.Endpoint
+	Tool     string
 	// Arguments is a JSON object.
 	Arguments  string
 	Session    *tool.Session
@@ -102,11 +105,45 @@ func (p *passage) pass(ctx context.Context, t *tool.Tool, refusal error) (any, e
 	if p.event.Decision = audit.Denied; refusal != nil {
 		return nil, refusal
 	}
-	if err := p.verify(ctx, t); err != nil {
-		p.event.Decision = DecisionOn(err)
+	if !p.request.Unverified || !p.Rules.NeedsAAP(t) {
+		return p.proceed(ctx, t)
+	}
+	if p.request.OnlyCall && t.Effect == tool.Read && t.Forward == nil && p.Settings.Allow == nil {
+		return p.proceedWhileVerifying(ctx, t)
+	}
+	if err := p.admit(p.Users.Identify(ctx, p.call.Caller.Token, "")); err != nil {
 		return nil, err
 	}
+	return p.proceed(ctx, t)
+}
 
+// proceedWhileVerifying saves a read the round trip that names the caller, so its handler sees no name.
+// A refusal still takes the place of the result.
+func (p *passage) proceedWhileVerifying(ctx context.Context, t *tool.Tool) (any, error) {
+	var name string
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		name, err = p.Users.Identify(ctx, p.request.Caller.Token, "")
+		return err
+	})
+	p.call.Caller.Name = ""
+	value, err := p.proceed(ctx, t)
+	if refusal := group.Wait(); p.admit(name, refusal) != nil {
+		return nil, refusal
+	}
+	return value, err
+}
+
+// admit notes what AAP said of the caller's token, and returns the refusal.
+func (p *passage) admit(name string, refusal error) error {
+	if p.call.Caller.Name = name; refusal != nil {
+		p.event.Decision = DecisionOn(refusal)
+	}
+	return refusal
+}
+
+// proceed takes the steps that follow the check of the caller.
+func (p *passage) proceed(ctx context.Context, t *tool.Tool) (any, error) {
 	args, err := t.Input.Bind(p.request.Arguments)
 	if p.event.Decision = audit.Invalid; err != nil {
 		return nil, err
@@ -129,13 +166,6 @@ func (p *passage) pass(ctx context.Context, t *tool.Tool, refusal error) (any, e
 	}
 	p.event.Decision = audit.Allowed
 	return p.handle(ctx, t)
-}
-
-func (p *passage) verify(ctx context.Context, t *tool.Tool) (err error) {
-	if p.request.Unverified && p.Rules.NeedsAAP(t) {
-		p.call.Caller.Name, err = p.Users.Identify(ctx, p.call.Caller.Token, "")
-	}
-	return err
 }
 
 func (p *passage) handle(ctx context.Context, t *tool.Tool) (value any, err error) {

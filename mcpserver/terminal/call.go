@@ -18,6 +18,7 @@ import (
 
 // Call calls any tool with arguments written as name=value or kept in a file, and prints its result.
 func Call(ctx context.Context, options Options, name string, pairs []string, argsFile string) error {
+	options.Server.OneCall = true
 	server, err := mcpserver.New(ctx, options.Server)
 	if err != nil {
 		return err

@@ -36,8 +36,8 @@ func (e *entry) resolve(ctx context.Context, api aap.API, use launch.Use, everyS
 }
 
 // facts are what a plan token vouches for.
-func (r resolution) facts(caller tool.Caller) []string {
-	facts := []string{"launch plan", caller.Name, strconv.FormatInt(r.Template.ID, 10), r.Body().JSON(), r.Template.Fingerprint()}
+func (r resolution) facts(user string) []string {
+	facts := []string{"launch plan", user, strconv.FormatInt(r.Template.ID, 10), r.Body().JSON(), r.Template.Fingerprint()}
 	for _, step := range r.radius {
 		facts = append(append(facts, strconv.Itoa(len(step.allHosts))), step.allHosts...)
 	}
@@ -75,13 +75,26 @@ func (p planner) resolveForm(ctx context.Context, api aap.API, args filledOrStor
 		result.Slices = r.Slices()
 	}
 	if result.Complete {
-		result.Request, result.Plan = masked(r.Plan), p.key.Sign(r.facts(api.Call.Caller)...)
+		user, err := callerName(ctx, api)
+		if err != nil {
+			return nil, err
+		}
+		result.Request, result.Plan = masked(r.Plan), p.key.Sign(r.facts(user)...)
 		result.Verdict = fmt.Sprintf("Ready; nothing has run. Once the user agrees, give launch_job the same values and this plan, within %.0f minutes.", sign.Lifetime.Minutes())
 	} else {
 		result.Accepted, result.Problems = masked(r.Plan), describeProblems(api.Call, r.Plan)
 		result.Verdict = fmt.Sprintf("Not ready: %s. Ask the user, and call again with all the values.", diagnosis.Count(len(r.Problems), "problem"))
 	}
 	return tool.ResultOf(result, nil), nil
+}
+
+// callerName asks AAP where a read has started before its caller was named, as from a shell.
+func callerName(ctx context.Context, api aap.API) (string, error) {
+	if name := api.Call.Caller.Name; name != "" {
+		return name, nil
+	}
+	me, err := api.Me(ctx)
+	return me.Get("username").Str, err
 }
 
 // describeProblems adds the field to each missing answer, so that it can be asked for without a look at the form.
@@ -113,7 +126,7 @@ func (p planner) launchJob(ctx context.Context, api aap.API, args launchArgument
 		return nil, err
 	}
 	if args.Plan != "" && r.Err() == nil {
-		if err := p.key.Verify(args.Plan, r.facts(api.Call.Caller)...); err != nil {
+		if err := p.key.Verify(args.Plan, r.facts(api.Call.Caller.Name)...); err != nil {
 			return nil, stalePlan(err)
 		}
 	}

@@ -45,6 +45,7 @@ func platformHealth(ctx context.Context, api aap.API, _ struct{}) (any, error) {
 	for _, p := range parts {
 		checks.Go(func() { p.details, p.problems, p.err = p.check(ctx, api) })
 	}
+	version := api.VersionOf(ctx, platform)
 	checks.Wait()
 
 	health := struct {
@@ -65,7 +66,7 @@ func platformHealth(ctx context.Context, api aap.API, _ struct{}) (any, error) {
 			health.Details[p.name], health.Problems = p.details, append(health.Problems, p.problems...)
 		}
 	}
-	health.Verdict = strings.TrimSpace(platform.Product + " " + platform.Version)
+	health.Verdict = strings.TrimSpace(platform.Product + " " + version)
 	switch {
 	case len(health.Problems) > 0:
 		health.Verdict += fmt.Sprintf(" has %s. %s", diagnosis.Count(len(health.Problems), "problem"), health.Problems[0])
