@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -44,7 +47,7 @@ func (n *Node) Catalogue(ctx context.Context, modules, roles []string) (Catalogu
 	})
 	asked.Go(func() (err error) {
 		if len(roles) > 0 {
-			c.Roles, err = n.runner.Docs(ctx, n.warm, "role", roles...)
+			c.Roles, err = n.Docs(ctx, "role", roles...)
 		}
 		return err
 	})
@@ -57,6 +60,11 @@ func (n *Node) Catalogue(ctx context.Context, modules, roles []string) (Catalogu
 	}
 	c.Version = installation.Version
 	c.trim()
+	for _, module := range c.Modules {
+		if module.Attributes["check_mode"] == "" && !usesModuleLibrary(module.file) {
+			module.Attributes["check_mode"] = "none"
+		}
+	}
 
 	missing := c.missing(modules, roles)
 	c.Problems = append(c.Problems, missing...)
@@ -122,7 +130,7 @@ func (n *Node) moduleDocs(ctx context.Context, names []string) (docs []Doc, prob
 	var mu sync.Mutex
 	var read func(batch []string) error
 	read = func(batch []string) error {
-		found, err := n.runner.Docs(ctx, n.warm, "module", batch...)
+		found, err := n.Docs(ctx, "module", batch...)
 		_, refused := errors.AsType[*exitError](err)
 		if refused && len(batch) > 1 {
 			return firstError(read(batch[:len(batch)/2]), read(batch[len(batch)/2:]))
@@ -145,6 +153,21 @@ func (n *Node) moduleDocs(ctx context.Context, names []string) (docs []Doc, prob
 	slices.SortFunc(docs, func(a, b Doc) int { return strings.Compare(a.Name, b.Name) })
 	slices.Sort(problems)
 	return docs, problems, err
+}
+
+// moduleLibrary finds an import of what Ansible gives to modules in Python and PowerShell.
+var moduleLibrary = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^\s*(from|import) .*module_utils|^#(requires|ansiblerequires) .*(Ansible\.|module_utils)`)
+})
+
+// usesModuleLibrary takes the file of a module's documentation, which may lie beside its code. It is that library,
+// and not Ansible, that skips a module without a check mode: a shell script runs, and an action plugin may.
+func usesModuleLibrary(file string) bool {
+	stem := strings.TrimSuffix(file, filepath.Ext(file))
+	return slices.ContainsFunc([]string{file, stem + ".py", stem + ".ps1"}, func(path string) bool {
+		code, _ := os.ReadFile(path)
+		return moduleLibrary().Match(code)
+	})
 }
 
 // trim drops the prose that no tool lists, which is most of the bytes.

@@ -45,6 +45,7 @@ type Option struct {
 	Type        string            `json:"type,omitempty"`
 	Elements    string            `json:"elements,omitempty"`
 	Required    bool              `json:"required,omitempty"`
+	NoLog       bool              `json:"no_log,omitempty"`
 	Default     json.RawMessage   `json:"default,omitempty"`
 	Choices     []json.RawMessage `json:"choices,omitempty"`
 	Aliases     []string          `json:"aliases,omitempty"`
@@ -155,6 +156,7 @@ func parseOptions(object gjson.Result) []Option {
 			Type:        fields["type"].Str,
 			Elements:    fields["elements"].Str,
 			Required:    fields["required"].Bool(),
+			NoLog:       fields["no_log"].Bool(),
 			Aliases:     paragraphs(fields["aliases"]),
 			Deprecated:  deprecation(fields["deprecated"]),
 			Description: paragraphs(fields["description"]),

@@ -54,9 +54,18 @@ func (r *Runner) Installation(ctx context.Context, env Environment) (Installatio
 func (e Environment) configFiles() []string {
 	here, _ := filepath.Abs(filepath.Join(e.Dir, "ansible.cfg"))
 	files := []string{here, filepath.Join(e.Getenv("HOME"), ".ansible.cfg"), "/etc/ansible/ansible.cfg"}
+	const writableByAll = 0o002
+	if info, err := os.Stat(filepath.Dir(here)); err == nil && info.Mode()&writableByAll != 0 {
+		files = files[1:]
+	}
 	named := e.Getenv("ANSIBLE_CONFIG")
 	if named == "" {
 		return files
+	}
+	if named = os.Expand(named, e.Getenv); strings.HasPrefix(named, "~/") {
+		named = filepath.Join(e.Getenv("HOME"), named[1:])
+	} else if !filepath.IsAbs(named) {
+		named = filepath.Join(filepath.Dir(here), named)
 	}
 	if info, err := os.Stat(named); err == nil && info.IsDir() {
 		named = filepath.Join(named, "ansible.cfg")
@@ -64,14 +73,14 @@ func (e Environment) configFiles() []string {
 	return append([]string{named}, files...)
 }
 
-// configures reports whether the ansible.cfg in use sets a key.
+// configures reports whether the ansible.cfg in use sets a key, in any letter case.
 func (e Environment) configures(key string) bool {
 	for _, file := range e.configFiles() {
 		text, err := os.ReadFile(file)
 		if err != nil {
 			continue
 		}
-		for line := range strings.Lines(string(text)) {
+		for line := range strings.Lines(strings.ToLower(string(text))) {
 			if strings.HasPrefix(strings.TrimSpace(line), key) {
 				return true
 			}

@@ -41,6 +41,11 @@ func (n *Node) Doc(ctx context.Context, pluginType, name string) (Doc, error) {
 	return n.runner.Doc(ctx, n.warm, pluginType, name)
 }
 
+// Docs returns the documentation of those of the plugins that exist.
+func (n *Node) Docs(ctx context.Context, pluginType string, names ...string) ([]Doc, error) {
+	return n.runner.Docs(ctx, n.warm, pluginType, names...)
+}
+
 // Play runs a playbook file with the node's settings and inventories.
 func (n *Node) Play(ctx context.Context, p Playbook) (Run, error) {
 	p.Environment, p.Inventories = n.env.With(StrictInventory), n.inventories
@@ -51,7 +56,11 @@ func (n *Node) Play(ctx context.Context, p Playbook) (Run, error) {
 const StrictInventory = "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED=1"
 
 func (e Environment) forTasks() Environment {
-	e = e.With(StrictInventory, "ANSIBLE_HOST_PATTERN_MISMATCH=error", "ANSIBLE_LOAD_CALLBACK_PLUGINS=1").Quiet()
+	e = e.Quiet().With(
+		StrictInventory, "ANSIBLE_HOST_PATTERN_MISMATCH=error", "ANSIBLE_LOAD_CALLBACK_PLUGINS=1",
+		"ANSIBLE_LOCALHOST_WARNING=1", // the only sign that an inventory is empty
+		"ANSIBLE_INJECT_INVOCATION=1", // without which, from 2.21 on, no result tells which options are secret
+	)
 	// Pipelining keeps a module's arguments off the host's disk, where a stopped run would leave them.
 	if e.Getenv("ANSIBLE_PIPELINING")+e.Getenv("ANSIBLE_SSH_PIPELINING") == "" && !e.configures("pipelining") {
 		e = e.With("ANSIBLE_PIPELINING=1")

@@ -48,6 +48,49 @@ func TestTargetsStayWithinTheInventory(t *testing.T) {
 	}))
 }
 
+func TestAnEmptyInventoryIsAnErrorWhateverTheSettings(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	node, dir := newNode(t, map[string]string{"ansible.cfg": "[defaults]\nlocalhost_warning = false\n"})
+	g.Expect(os.WriteFile(filepath.Join(dir, "hosts"), []byte("[web]\n"), 0o644)).To(Succeed())
+	_, err := node.Run(t.Context(), Tasks{Target: "all", List: `[{"ansible.builtin.ping":{}}]`})
+	g.Expect(err).To(MatchError(ContainSubstring("matches no host")))
+}
+
+func TestTheSettingsFileIsTheOneThatAnsibleReads(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	home := ansibletest.Write(t, map[string]string{
+		".ansible.cfg": "[connection]\nPipelining = no\n", "named/ansible.cfg": "", "open/ansible.cfg": "", "own/ansible.cfg": "", "own/other.cfg": "",
+	})
+	g.Expect(os.Chmod(filepath.Join(home, "open"), 0o777)).To(Succeed())
+	open := Environment{Dir: filepath.Join(home, "open")}.With("HOME=" + home)
+	own := Environment{Dir: filepath.Join(home, "own"), Env: open.Env}
+	for _, env := range []Environment{open, own.With("ANSIBLE_CONFIG=~/named"), own.With("ANSIBLE_CONFIG=$HOME/named"), own.With("ANSIBLE_CONFIG=other.cfg")} {
+		g.Expect(NewRunner(1).text(t.Context(), Command{Environment: env, Program: "ansible", Args: []string{"--version"}})).
+			To(ContainSubstring("config file = %s\n", env.configFiles()[0]))
+	}
+	g.Expect(open.forTasks().Getenv("ANSIBLE_PIPELINING")).To(BeEmpty())
+	g.Expect(own.forTasks().Getenv("ANSIBLE_PIPELINING")).To(Equal("1"))
+}
+
+// The module answers as those of ansible-core 2.21 and 2.22 do, which the tests do not install.
+func TestSecretOptionsAreKnownWhereAModuleNamesThemOnlyOnRequest(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	node, _ := newNode(t, map[string]string{
+		"ansible.cfg": "[defaults]\nlibrary = library\n",
+		"library/newer.sh": `#!/bin/sh
+# WANT_JSON
+[ -n "$ANSIBLE_INJECT_INVOCATION" ] || { echo '{}'; exit; }
+echo '{"invocation": {"module_args": {"pin": "$REDACTED$", "user": "me"}}}'
+`,
+	})
+	run, err := node.Run(t.Context(), Tasks{Target: "web1", List: `[{"newer":{}}]`})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(run.Events).To(ConsistOf(HaveField("SecretOptions", ConsistOf("pin"))))
+}
+
 func TestACancelledRunLeavesNothingBehind(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -26,6 +27,8 @@ type Playbook struct {
 	// Variables is a JSON object. Its strings are never templated, and never reach a command line.
 	Variables   string
 	Check, Diff bool
+	// Extra are options from the user's settings, never from a caller. They come first, so that the others win.
+	Extra []string
 	// List prints the hosts and tasks on stdout, and runs nothing.
 	List    bool
 	Timeout time.Duration
@@ -36,23 +39,14 @@ type Playbook struct {
 // namesFile finds "@file" in a host pattern, wherever Ansible may split it. "user@host" is a name.
 var namesFile = regexp.MustCompile(`(^|[^\pL\pN])@`)
 
-// Args returns the arguments of ansible-playbook for all but the variables.
-func (p Playbook) Args() ([]string, error) {
-	args, err := p.Options()
-	if err != nil {
-		return nil, err
-	}
-	return append(args, "--", p.Path), nil
-}
-
-// Options returns the same without the playbook.
+// Options returns the arguments of ansible-playbook for all but the playbook and the variables.
 func (p Playbook) Options() ([]string, error) {
 	if p.Limit != "" {
 		if err := CheckPattern(p.Limit); err != nil {
 			return nil, err
 		}
 	}
-	var args []string
+	args := slices.Clone(p.Extra)
 	for _, inventory := range p.Inventories {
 		args = append(args, "--inventory="+inventory)
 	}
@@ -76,7 +70,7 @@ func (p Playbook) Options() ([]string, error) {
 // Play runs a playbook. A failed play is no error: see the Run's exit code and events.
 // On a timeout or cancellation, the events so far are returned with the error.
 func (r *Runner) Play(ctx context.Context, p Playbook) (Run, error) {
-	args, err := p.Args()
+	args, err := p.Options()
 	if err != nil {
 		return Run{}, err
 	}
@@ -86,7 +80,7 @@ func (r *Runner) Play(ctx context.Context, p Playbook) (Run, error) {
 	}
 	defer scratch.remove()
 	if p.Variables != "" {
-		variables, err := Untemplated(p.Variables)
+		variables, err := Variables(p.Variables)
 		if err != nil {
 			return Run{}, err
 		}
@@ -94,8 +88,9 @@ func (r *Runner) Play(ctx context.Context, p Playbook) (Run, error) {
 		if err != nil {
 			return Run{}, err
 		}
-		args = append([]string{"--extra-vars=@" + file}, args...)
+		args = append(args, "--extra-vars=@"+file)
 	}
+	args = append(args, "--", p.Path)
 	env, err := scratch.withEvents(p.Environment)
 	if err != nil {
 		return Run{}, err

@@ -13,7 +13,7 @@ import (
 func TestPlay(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	dir := ansibletest.Write(t, map[string]string{"site.yml": `
+	dir := ansibletest.Write(t, map[string]string{"-site.yml": `
 - hosts: nobody
 - hosts: localhost
   gather_facts: false
@@ -24,8 +24,8 @@ func TestPlay(t *testing.T) {
       rescue: [{name: skipped, debug: {}, when: false}]
     - {name: real, fail: {msg: broken}}
 `})
-	const given = `{"text":"{{ lookup('pipe','id') }}","mode":"0644","list":["true","",1,null]}`
-	run, err := NewRunner(1).Play(t.Context(), Playbook{Environment: Environment{Dir: dir}, Path: "site.yml", Variables: `{"given":` + given + `}`})
+	const given = `{"text":"{{ lookup('pipe','id') }}","mode":"0644","invocation":"data","list":["true","",1,null]}`
+	run, err := NewRunner(1).Play(t.Context(), Playbook{Environment: Environment{Dir: dir}, Path: "-site.yml", Variables: `{"given":` + given + `}`})
 	g.Expect(err).NotTo(HaveOccurred())
 
 	var seen []string
@@ -40,10 +40,33 @@ func TestPlay(t *testing.T) {
 	g.Expect(run.ExitCode).To(Equal(2))
 }
 
+func TestALoopHasTheDiffsOfItsItemsAndNotTheirArguments(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	dir := ansibletest.Write(t, map[string]string{"site.yml": `
+- hosts: localhost
+  gather_facts: false
+  tasks:
+    - {copy: {dest: "{{ item }}", content: "{{ item }} text"}, loop: [a, b]}
+    - {lineinfile: {path: c, line: "{{ item }} text", create: true}, with_items: [c]}
+`})
+	run, err := NewRunner(1).Play(t.Context(), Playbook{Environment: Environment{Dir: dir}, Path: "site.yml", Check: true, Diff: true})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(run.Events).To(HaveExactElements(
+		HaveField("Diff", And(ContainSubstring("+a text"), ContainSubstring("+b text"))), HaveField("Diff", ContainSubstring("+c text")),
+	))
+	g.Expect(run.Events).To(HaveEach(HaveField("Result", Not(ContainSubstring("invocation")))))
+}
+
+func TestNoKeyOfAVariableIsATemplate(t *testing.T) {
+	_, err := NewRunner(1).Play(t.Context(), Playbook{Path: "site.yml", Variables: `{"users":[{"{{ 6 * 7 }}":1}]}`})
+	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("cannot hold a template")))
+}
+
 func TestALimitIsNeitherAFileNorEmpty(t *testing.T) {
 	g := NewWithT(t)
 	for _, limit := range []string{"@hosts.txt", "web, @hosts.txt", "web:@hosts.txt", ",", " ", ":"} {
-		g.Expect(Playbook{Limit: limit}.Args()).Error().To(HaveOccurred(), limit)
+		g.Expect(Playbook{Limit: limit}.Options()).Error().To(HaveOccurred(), limit)
 	}
-	g.Expect(Playbook{Limit: "-admin@web", Path: "-p"}.Args()).To(Equal([]string{"--limit=-admin@web", "--", "-p"}))
+	g.Expect(Playbook{Limit: "-admin@web"}.Options()).To(Equal([]string{"--limit=-admin@web"}))
 }

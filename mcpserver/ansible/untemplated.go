@@ -14,10 +14,18 @@ import (
 func Untemplated(document string) (string, error) {
 	value := gjson.Parse(document)
 	// Ansible would decode such an object, and so decrypt any vaulted text that a caller sends.
-	if HasKey(value, func(key string) bool { return strings.HasPrefix(key, "__ansible_") }) {
+	if hasKey(value, func(key string) bool { return strings.HasPrefix(key, "__ansible_") }) {
 		return "", errors.New(`keys that start with "__ansible_" are Ansible's own and cannot be passed`)
 	}
 	return string(appendUntemplated(nil, value)), nil
+}
+
+// Variables is Untemplated for variables. A key cannot be marked, and a play can make a value of it, as with dict2items.
+func Variables(document string) (string, error) {
+	if hasKey(gjson.Parse(document), IsTemplate) {
+		return "", errors.New("the name of a variable, or a key within one, cannot hold a template")
+	}
+	return Untemplated(document)
 }
 
 // IsTemplate reports whether Ansible would template a string that is not marked.
@@ -25,13 +33,13 @@ func IsTemplate(text string) bool {
 	return strings.Contains(text, "{{") || strings.Contains(text, "{%") || strings.Contains(text, "{#") || strings.HasPrefix(text, "#jinja2:")
 }
 
-// HasKey reports whether any object within a value has a matching key.
-func HasKey(value gjson.Result, matches func(key string) bool) bool {
+// hasKey reports whether any object within a value has a matching key.
+func hasKey(value gjson.Result, matches func(key string) bool) bool {
 	if value.Type != gjson.JSON {
 		return false
 	}
 	for key, member := range value.ForEach {
-		if matches(key.Str) || HasKey(member, matches) {
+		if matches(key.Str) || hasKey(member, matches) {
 			return true
 		}
 	}

@@ -12,13 +12,14 @@ from typing import Any
 from ansible.plugins.callback import CallbackBase
 
 RECORD_SEPARATOR = "\x1e"
-MASKED_BY_MODULE = "VALUE_SPECIFIED_IN_NO_LOG_PARAMETER"
+# The second is that of ansible-core 2.22.
+MASKS = ("VALUE_SPECIFIED_IN_NO_LOG_PARAMETER", "$REDACTED$")
 
 
 def plain(value: Any) -> Any:
     """Return a value as JSON can hold it, without Ansible's bookkeeping."""
     if isinstance(value, Mapping):
-        return {str(k): plain(v) for k, v in value.items() if not str(k).startswith("_ansible_") and k != "invocation"}
+        return {str(k): plain(v) for k, v in value.items() if not str(k).startswith("_ansible_")}
     if isinstance(value, list | tuple | set):
         return [plain(item) for item in value]
     if isinstance(value, bytes):
@@ -39,8 +40,14 @@ def masked_options(value: Any, name: str = "") -> Iterator[str]:
     elif isinstance(value, list):
         for item in value:
             yield from masked_options(item, name)
-    elif value == MASKED_BY_MODULE:
+    elif value in MASKS:
         yield name
+
+
+def items_of(task: Any, result: Any) -> list[Any]:
+    """Return the results of a loop's items. A module may have "results" of its own."""
+    items = result.get("results", []) if task.loop or task.loop_with else []
+    return [item for item in items if isinstance(item, Mapping)]
 
 
 class CallbackModule(CallbackBase):
@@ -65,6 +72,13 @@ class CallbackModule(CallbackBase):
         host, task, result = (
             getattr(outcome, name if hasattr(outcome, name) else f"_{name}") for name in ("host", "task", "result")
         )
+        parts = [result, *items_of(task, result)]
+        diffs = [
+            self._get_diff(part["diff"]) for part in parts if task.diff and part.get("diff") and part.get("changed")
+        ]
+        shown = plain(result)
+        for part in shown, *items_of(task, shown):
+            part.pop("invocation", None)
         self.emit_task(
             kind,
             task,
@@ -72,8 +86,8 @@ class CallbackModule(CallbackBase):
             ignored=bool(ignored or kind == "unreachable" and task.ignore_unreachable),
             changed=bool(result.get("changed")),
             secret_options=list(masked_options(result.get("invocation"))),
-            diff=self._get_diff(result["diff"]) if task.diff and result.get("diff") and result.get("changed") else "",
-            result=plain(result),
+            diff="".join(diffs),
+            result=shown,
         )
 
     def v2_playbook_on_play_start(self, play: Any) -> None:

@@ -47,6 +47,9 @@ def warm_up() -> None:
 
 def share_payloads(source: Path, destination: Path) -> None:
     """Spare later runs the packing of ansible-core's own modules. A payload is code; it holds no arguments."""
+    # Before 2.19, the module of a role's library is packed under the same name as one of ansible-core's own.
+    if sys.modules["ansible.release"].__version__.startswith(("2.17.", "2.18.")):
+        return
     destination.mkdir(exist_ok=True)
     for payload in source.glob("ansible.modules.*"):
         if not payload.name.endswith(("-part", ".lock")):

@@ -73,7 +73,8 @@ func (a *action) kind() string {
 	return "module"
 }
 
-// supports takes silence for yes, since Ansible skips a module that cannot check, and ignores a diff that it cannot make.
+// supports takes silence for yes, since a module that cannot check is skipped, and a diff that it cannot make is left out.
+// The catalogue says "none" of one that may run all the same.
 func (a *action) supports(attribute string) bool {
 	return a.doc.Attributes[attribute] != "none"
 }
@@ -82,7 +83,7 @@ func (a *action) optionSchemas(reserved []string) []tool.Schema {
 	a.options = map[string]string{}
 	var schemas []tool.Schema
 	for _, option := range a.doc.Options {
-		if !a.role && slices.Contains(readers[a.doc.Name], option.Name) {
+		if !a.role && withholds(a.doc.Name, option.Name) {
 			continue
 		}
 		s := optionSchema(option, a.role)

@@ -26,6 +26,11 @@ var readers = map[string][]string{
 	"community.general.listen_ports_facts": nil,
 }
 
+// withholds reports whether a module's tool leaves an option out. With apply, a call could set become, delegate_to or check_mode.
+func withholds(module, option string) bool {
+	return slices.Contains(readers[module], option) || option == "apply" && strings.HasPrefix(module, "ansible.builtin.include_")
+}
+
 var (
 	runsOrDeletes = regexp.MustCompile(`^(include|import)_|(^|_)(command|shell|powershell|script|raw|exec|expect|query|reboot|shutdown|delete|remove)$`)
 	removal       = regexp.MustCompile(`(?i)^"(absent|removed?|deleted?|destroyed|purged|terminated|stopped)"$`)

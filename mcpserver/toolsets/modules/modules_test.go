@@ -252,6 +252,35 @@ func servesResources(h *harness) {
 	h.Expect(h.resource("runs", nil)).To(MatchJSON(`{"count":0,"results":[]}`), "other sessions have made runs")
 }
 
+func TestWhatAnsibleLeavesToItsModulesAndRoles(t *testing.T) {
+	t.Parallel()
+	const folder, spec = "collections/ansible_collections/acme/tools/plugins/modules/", "argument_specs: {main: {options: {users: {type: dict}, pin: {no_log: true}}}}"
+	files := map[string]string{
+		".ansible-mcp/profiles/default.yml": `{inventories: [../../hosts], ansible_cfg: ../../ansible.cfg, roles_path: ../../roles, roles: [first, second],
+  modules: [acme.tools, ansible.builtin.include_role, ansible.builtin.deb822_repository]}`,
+		folder + "bare.sh":  "#!/bin/sh\n# WANT_JSON\necho '{\"changed\": true}'\n",
+		folder + "bare.yml": "DOCUMENTATION: {module: bare, short_description: Runs in any mode, description: [For tests.], author: [tests]}",
+	}
+	for _, role := range []string{"first", "second"} {
+		files["roles/"+role+"/meta/argument_specs.yml"] = spec
+		files["roles/"+role+"/library/own.py"] = "from ansible.module_utils.basic import AnsibleModule\nAnsibleModule({}).exit_json(owner='" + role + "')\n"
+		files["roles/"+role+"/tasks/main.yml"] = `[{own: {}, register: own}, {debug: {msg: "{{ own.owner }} has {{ pin }}"}}]`
+	}
+	h := open(t, files)
+
+	h.fail("acme.tools.bare", `{"target":"db1","check":true}`, `unknown argument "check"`)
+	for _, silent := range []string{"acme.tools.echo", "ansible.builtin.deb822_repository"} {
+		h.Expect(h.actions[silent].supports("check_mode")).To(BeTrue(), silent)
+	}
+	h.fail("include_role", `{"target":"db1","name":"first","apply":{"delegate_to":"localhost"}}`, `unknown argument "apply"`)
+	h.fail("first", `{"target":"db1","users":{"{{ 6 * 7 }}":1}}`, "cannot hold a template")
+
+	for _, role := range []string{"first", "second"} {
+		h.Expect(h.succeed(role, `{"target":"db1","pin":"open-sesame"}`).Get("results.0.result.messages.0.result.msg").Str).To(Equal(role + " has " + redact.Marker))
+	}
+	h.Expect(h.succeed("commit_session", `{"name":"roles"}`).Get("variables").Raw).To(Equal(`["secret_first_pin","secret_second_pin"]`))
+}
+
 func TestOneCallersProfileIsNotAnothers(t *testing.T) {
 	t.Parallel()
 	h := open(t, map[string]string{

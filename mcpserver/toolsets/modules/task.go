@@ -33,13 +33,8 @@ func (a *action) arguments(bound tool.Args) (tool.Args, error) {
 			args[known] = value
 		}
 	}
-	all := args.JSON()
-	if strings.Contains(all, redact.Marker) {
+	if strings.Contains(args.JSON(), redact.Marker) {
 		return nil, tool.Errorf("an argument holds %s, which stands for a hidden secret, so nothing was done", redact.Marker).Then("Ask the user for the real value.")
-	}
-	// Keys cannot be marked as data, and set_fact and set_stats template theirs.
-	if strings.HasPrefix(a.doc.Name, "ansible.builtin.set_") && ansible.HasKey(gjson.Parse(all), ansible.IsTemplate) {
-		return nil, tool.Errorf("the name of a variable cannot hold a template")
 	}
 	if option, check := expressionOf(a.doc.Name); check != nil {
 		for _, expression := range args.Get(option).Array() {
@@ -53,7 +48,12 @@ func (a *action) arguments(bound tool.Args) (tool.Args, error) {
 
 // tasks returns the JSON task list that makes the call.
 func (a *action) tasks(args tool.Args) (string, error) {
-	marked, err := ansible.Untemplated(args.JSON())
+	mark := ansible.Untemplated
+	// The arguments of a role, of set_fact and of set_stats are variables.
+	if a.role || strings.HasPrefix(a.doc.Name, "ansible.builtin.set_") {
+		mark = ansible.Variables
+	}
+	marked, err := mark(args.JSON())
 	if err != nil {
 		return "", err
 	}
@@ -125,7 +125,7 @@ func (f *secretFinder) mask(out []byte, value gjson.Result, option ansible.Optio
 			if i := slices.IndexFunc(option.Suboptions, func(o ansible.Option) bool { return o.Name == key.Str }); i >= 0 {
 				suboption = option.Suboptions[i]
 			}
-			out = f.mask(tool.AppendKey(out, key.Str), member, suboption, secret || slices.Contains(f.declared, key.Str) || f.redactor.SecretKey(key.Str))
+			out = f.mask(tool.AppendKey(out, key.Str), member, suboption, secret || suboption.NoLog || slices.Contains(f.declared, key.Str) || f.redactor.SecretKey(key.Str))
 		}
 		return append(out, '}')
 	case secret && value.Str != redact.Marker:
