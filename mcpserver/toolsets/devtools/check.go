@@ -46,9 +46,12 @@ func checkPlaybook(ctx context.Context, j job, args checkArguments) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	p, _, err := j.playbook(path, args.selection)
+	p, settings, err := j.playbook(path, args.selection)
 	if err != nil {
 		return nil, err
+	}
+	if !settings.contained {
+		p.Environment = settings.onHost(p.Environment)
 	}
 	// Ansible runs any executable that it is given as an inventory, and a read must not let the caller pick one.
 	if len(args.Inventory) > 0 {

@@ -104,6 +104,11 @@ func checkDefinition(text string) (gjson.Result, error) {
 		slices.Sort(problems)
 		return gjson.Result{}, tool.Errorf("the definition is not valid: %s", strings.Join(problems, "; ")).Then("The resource %s has the schema.", imageSchemaURI)
 	}
+	for _, image := range definition.Get("images.base_image").ForEach {
+		if _, tag, _ := strings.Cut(image.Str, ":"); tag == "" {
+			return gjson.Result{}, tool.Errorf("ansible-builder refuses the base image %.200q, which has no tag or digest", image.Str).Then("Add one, such as :latest.")
+		}
+	}
 	return definition, nil
 }
 

@@ -16,10 +16,10 @@ const (
 func TestADefinitionSuitsItsBaseImage(t *testing.T) {
 	d := newDesk(t, nil)
 	for base, want := range map[string]string{
-		"registry.example.com/ubi9/ubi-minimal:9.6": `["python3.12","ansible-core","/usr/bin/microdnf"]`,
-		"registry.example.com/centos:stream10":      `["python3","ansible-core"]`,
-		"registry.example.com/aap/ee-minimal-rhel9": `["/usr/bin/microdnf"]`,
-		"registry.example.com/awx-ee:latest":        `[]`,
+		"registry.example.com/ubi9/ubi-minimal:9.6":   `["python3.12","ansible-core","/usr/bin/microdnf"]`,
+		"registry.example.com/centos:stream10":        `["python3","ansible-core"]`,
+		"registry.example.com/aap/ee-minimal-rhel9:2": `["/usr/bin/microdnf"]`,
+		"registry.example.com/awx-ee:latest":          `[]`,
 	} {
 		dir := strings.ReplaceAll(base, "/", " ")
 		d.ok(imageToolName, `{"baseImage":"`+base+`","tag":"ee:1","destinationPath":"`+dir+`","collections":["a.b>=1.0, <2","c.d:1.10"],
@@ -50,11 +50,12 @@ func TestAnInvalidDefinitionIsNotWritten(t *testing.T) {
 		d.Expect(d.failure(imageToolName, `{"generatedYaml":`+quoted(text)+`}`)).To(ContainSubstring(cause))
 	}
 	for arguments, cause := range map[string]string{
-		`{}`:                                 "baseImage or generatedYaml is required",
-		`{"baseImage":"a\"\nRUN id"}`:        "must be an image's name",
-		`{"baseImage":"a","tag":"--squash"}`: "must be an image's name",
-		`{"baseImage":"a","pythonPackages":["--index-url=x"]}`:             "is not a package",
-		`{"baseImage":"a","build":true}`:                                   "'ansible-builder>=3.0'",
+		`{}`:                                   "baseImage or generatedYaml is required",
+		`{"baseImage":"a\"\nRUN id"}`:          "must be an image's name",
+		`{"baseImage":"a:1","tag":"--squash"}`: "must be an image's name",
+		`{"baseImage":"a","pythonPackages":["--index-url=x"]}`: "is not a package",
+		`{"baseImage":"a"}`:                "has no tag",
+		`{"baseImage":"a:1","build":true}`: "'ansible-builder>=3.0'",
 		`{"collections":["a.b"],"generatedYaml":` + quoted(smallest) + `}`: "does not name a.b",
 	} {
 		d.Expect(d.failure(imageToolName, arguments)).To(ContainSubstring(cause))
@@ -64,7 +65,7 @@ func TestAnInvalidDefinitionIsNotWritten(t *testing.T) {
 
 func TestADefinitionAsPeopleSaveItIsValid(t *testing.T) {
 	g := NewWithT(t)
-	for _, text := range []string{imageSample, "\ufeff" + strings.ReplaceAll(imageSample, "\n", "\r\n"), smallest + "options: {skip_ansible_check: yes}\n...\n"} {
+	for _, text := range []string{imageSample, "\ufeff" + strings.ReplaceAll(imageSample, "\n", "\r\n"), smallest + "options: {skip_pip_check: yes}\n...\n"} {
 		g.Expect(checkDefinition(text)).Error().NotTo(HaveOccurred())
 	}
 }

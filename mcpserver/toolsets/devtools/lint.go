@@ -101,7 +101,7 @@ func (j job) lint(ctx context.Context, path string, fix bool) (*lintReport, erro
 	defer remove()
 	args = slices.Concat([]string{"--offline", "--nocolor", "--format=codeclimate", "--project-dir=" + j.absolute(project)}, args, j.lintExclusions(project))
 	if fix {
-		args = append(args, "--fix=all")
+		args = append(args, "--fix") // in --fix=all, it would take a file or folder named "all" for the target
 	}
 	// Given ".", ansible-lint looks at nothing and passes.
 	if within, _ := filepath.Rel(project, path); within != "." {

@@ -29,8 +29,8 @@ func TestFindingsHaveTheirLineInBothForms(t *testing.T) {
 
 func TestSettingsCannotMakeALintWrite(t *testing.T) {
 	d := newDesk(t, map[string]string{
-		"site.yml": sloppyPlaybook, ".ansible-lint": "---\nwrite_list: [all]\nsarif_file: out.sarif\nskip_list: [no-changed-when]\nrulesdir: [rules]\nuse_default_rules: true\n",
-		"rules/own.py": `from ansiblelint.rules import AnsibleLintRule
+		"site.yml": sloppyPlaybook, "shared/lint.yml": "---\nwrite_list: [all]\nsarif_file: out.sarif\nskip_list: [no-changed-when]\nrulesdir: [rules]\nuse_default_rules: true\n",
+		"shared/rules/own.py": `from ansiblelint.rules import AnsibleLintRule
 class Own(AnsibleLintRule):
     """No dates."""
     id, tags, description, version_changed = "no-date", ["idiom"], "No dates.", "1.0.0"
@@ -38,6 +38,7 @@ class Own(AnsibleLintRule):
         return line.endswith(" date")
 `,
 	})
+	d.link(".ansible-lint", "shared/lint.yml")
 	d.Expect(d.ok("ansible_lint", `{"filePath":"."}`).Get("findings.#.[rule,file]").Raw).To(MatchJSON(`[["name[casing]","site.yml"],["no-date","site.yml"]]`))
 	d.Expect(d.read("site.yml")).To(Equal(sloppyPlaybook))
 	d.Expect(d.absolute("out.sarif")).NotTo(BeAnExistingFile())
@@ -54,7 +55,7 @@ func TestAFixShowsAllThatItChangesAndStaysInside(t *testing.T) {
     - name: Old
       ansible.builtin.import_tasks: ` + beside + "\n",
 		"roles/web/tasks/main.yml": sloppyTasks + "  vars:\n    web_password: 'hunter2-hunter2'\n", beside: sloppyTasks,
-		"env/pyvenv.cfg": "", "env/lib/tasks/main.yml": sloppyTasks,
+		"all/notes.txt": "", "env/pyvenv.cfg": "", "env/lib/tasks/main.yml": sloppyTasks,
 	})
 	result := d.ok("ansible_lint", `{"filePath":".","fix":true}`)
 	d.Expect(result.Get("changed_files").Value()).To(ContainElement("roles/web/tasks/main.yml"))

@@ -24,7 +24,10 @@ func (j job) lintSettings(project string, fix bool) (args []string, remove func(
 	if err != nil || len(settings) == all {
 		return nil, func() {}, err
 	}
-	// This is the one setting that is relative to its file.
+	// This is the one setting that is relative to its file, behind any link.
+	if file, err = filepath.EvalSymlinks(file); err != nil {
+		return nil, nil, err
+	}
 	folders, _ := settings["rulesdir"].([]any)
 	for i, folder := range folders {
 		if path := fmt.Sprint(folder); strings.IndexAny(path, "/~$") != 0 {

@@ -78,7 +78,7 @@ func navigatorArguments(p ansible.Playbook, image, dir string) ([]string, error)
 		return nil, err
 	}
 	if p.Variables != "" {
-		variables, err := ansible.Untemplated(p.Variables)
+		variables, err := ansible.Variables(p.Variables)
 		if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "variables.json"), []byte(variables), 0o600)); err != nil {
 			return nil, err
 		}
@@ -133,6 +133,12 @@ func (j job) readArtifact(artifact gjson.Result, exitCode int, withDiff bool) an
 	}
 	run.Stderr = printed.String() // a container's terminal has one stream
 	run.MarkRescued()
+	// Only the recap tells of ignore_unreachable.
+	for i, event := range run.Events {
+		if counts, known := run.Recap[event.Host]; known && event.Kind == ansible.Unreachable && counts.Unreachable == 0 {
+			run.Events[i].Ignored = true
+		}
+	}
 	return run
 }
 

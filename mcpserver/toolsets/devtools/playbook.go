@@ -2,9 +2,12 @@ package devtools
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/ansible"
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/ansible/diagnosis"
@@ -34,6 +37,7 @@ func (j job) playbook(path string, s selection) (ansible.Playbook, navigatorSett
 	if err != nil {
 		return p, settings, err
 	}
+	j.call.Redactor = j.call.Redactor.ValuesIn(cmp.Or(settings.variables.Raw, "{}"))
 	if j.isFolder(path) {
 		return p, settings, tool.Errorf("%q is a folder, not a playbook", path)
 	}
@@ -48,13 +52,8 @@ func (j job) playbook(path string, s selection) (ansible.Playbook, navigatorSett
 		}
 		p.Inventories = append(p.Inventories, j.absolute(inventory))
 	}
-	if p.Inventories == nil {
-		p.Inventories = settings.inventories
-	}
-	if settings.file != "" {
-		p.Environment = p.With("ANSIBLE_NAVIGATOR_CONFIG=" + settings.file)
-	}
-	return p, settings, nil
+	err = settings.applyTo(&p)
+	return p, settings, err
 }
 
 // errorIn returns the error with which Ansible stopped outside any task, or else its last words.
@@ -64,12 +63,15 @@ func (j job) errorIn(output ansible.Output) string {
 	return cmp.Or(diagnosis.ErrorIn(lines), diagnosis.Excerpt(lines[max(len(lines)-lastLines, 0):]))
 }
 
+// warningParagraph takes in the lines that follow, since ansible-core wraps a warning before 2.19.
+var warningParagraph = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\[WARNING\]: (.*(?:\n[^\[\n].*)*)`) })
+
 // warningsIn returns Ansible's distinct warnings, such as that a part of the limit matches no host.
 func (j job) warningsIn(output ansible.Output) (warnings []string) {
 	const most = 10
-	for line := range strings.Lines(j.relative(j.redacted(output.Stderr))) {
-		warning, found := strings.CutPrefix(strings.TrimSpace(line), "[WARNING]: ")
-		if found && !slices.Contains(warnings, warning) && len(warnings) < most {
+	for _, match := range warningParagraph().FindAllStringSubmatch(j.relative(j.redacted(output.Stderr)), -1) {
+		warning := fmt.Sprintf("%.500s", strings.Join(strings.Fields(strings.ReplaceAll(match[1], "-\n", "-")), " "))
+		if !slices.Contains(warnings, warning) && len(warnings) < most {
 			warnings = append(warnings, warning)
 		}
 	}

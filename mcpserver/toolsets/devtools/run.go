@@ -54,7 +54,7 @@ func runPlaybook(ctx context.Context, j job, args runArguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Check, p.Diff, p.OnEvent = args.Check, args.Diff, j.onEvent
+	p.Check, p.Diff, p.OnEvent = p.Check || args.Check, args.Diff, j.onEvent
 	p.Timeout = cmp.Or(time.Duration(args.Timeout)*time.Second, ansible.DefaultTimeout)
 
 	report, needed, play := runReport{RanIn: "host"}, playbookProgram, j.runner.Play
@@ -63,6 +63,8 @@ func runPlaybook(ctx context.Context, j job, args runArguments) (any, error) {
 		play = func(ctx context.Context, p ansible.Playbook) (ansible.Run, error) {
 			return j.navigate(ctx, p, args.Image)
 		}
+	} else {
+		p.Environment = settings.onHost(p.Environment)
 	}
 	if err := j.require(ctx, needed); err != nil {
 		if contained {

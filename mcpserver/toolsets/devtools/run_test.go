@@ -2,6 +2,7 @@ package devtools
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -121,6 +122,34 @@ func TestNavigatorsSettingsAlsoHoldOnTheHost(t *testing.T) {
 		"ansible-navigator.yml": "\ufeffansible-navigator:\r\n  execution-environment: {enabled: no}\r\n  ansible: {inventory: {entries: [lab]}}\r\n",
 	})
 	d.Expect(d.ok("ansible_navigator", `{"filePath":"talk.yml"}`).Get("[ran_in,results.0.hosts]").Raw).To(MatchJSON(`["host",["only1"]]`))
+}
+
+func TestNavigatorsOptionsAndVariablesHoldInBothPlaces(t *testing.T) {
+	d := newDesk(t, map[string]string{
+		"hosts": threeHosts, "lab": "only1\n",
+		"site.yml": `[{hosts: all, gather_facts: false, tasks: [{command: touch trace}, {debug: {msg: "{{ who }} {{ lookup('env', 'STAGE', 'API_TOKEN') }}"}}]}]`,
+		"ansible-navigator.yml": `ansible-navigator:
+  execution-environment: {enabled: false, environment-variables: {set: {STAGE: test, API_TOKEN: hunter2-hunter2}}}
+  ansible: {cmdline: "--check -l web2 -t all -e 'who=settings'", inventory: {entries: [lab]}}`,
+	}, "ANSIBLE_INVENTORY=hosts")
+	d.Expect(d.ok("ansible_navigator", `{"filePath":"site.yml","variables":{"who":"call"}}`).Get("[check_mode,results.#.[hosts,result.messages.0.result.msg]]").Raw).
+		To(MatchJSON(`[true,[[["web2"],"call test,__REDACTED__"]]]`))
+	d.Expect(d.absolute("trace")).NotTo(BeAnExistingFile())
+	d.Expect(d.failure("ansible_navigator", `{"filePath":"site.yml","tags":"one"}`)).To(ContainSubstring("both give tags"))
+
+	d.standIn("../bin/ansible-navigator", "ansible-navigator 26.7.0", "")
+	d.failure("ansible_navigator", `{"filePath":"site.yml","image":"ee:1","limit":"web3"}`)
+	d.Expect(strings.Join(d.argumentsOf("../bin/ansible-navigator"), " ")).To(HaveSuffix("ee:1 -- --check -l web2 -t all -e who=settings --limit=web3 --check"))
+}
+
+func TestAContainersIgnoredHostAndWrappedWarning(t *testing.T) {
+	d := newDesk(t, map[string]string{"site.yml": tagged, "../artifact.json": `{
+		"plays": [{"tasks": [{"__result": "Unreachable", "host": "web1", "task": "Try", "res": {"msg": "no route"}}]}],
+		"stdout": ["[WARNING]: Could not match supplied host", "pattern, ignoring: eu-", "west", "", "PLAY RECAP ***",
+			"web1 : ok=1 changed=0 unreachable=0 failed=0 skipped=0 rescued=0 ignored=1"]}`})
+	d.standIn("../bin/ansible-navigator", "ansible-navigator 26.7.0", `for a; do case $a in --playbook-artifact-save-as=*) cp ../artifact.json "${a#*=}";; esac; done`)
+	d.Expect(d.ok("ansible_navigator", `{"filePath":"site.yml","image":"ee:1"}`).Get("[results.0.status,warnings]").Raw).
+		To(MatchJSON(`["ok",["Could not match supplied host pattern, ignoring: eu-west"]]`))
 }
 
 func TestNavigatorsArgumentsAndAStoppedContainer(t *testing.T) {

@@ -135,7 +135,9 @@ func TestDocumentationOfAnyPluginType(t *testing.T) {
 	d := newDesk(t, nil)
 	brief := d.ok("ansible_doc", `{"name":"ansible.builtin.copy"}`)
 	d.Expect(brief.Get(`[options.#(name=="dest").required,returns,cut]`).Raw).To(Equal("[true]"))
-	d.Expect(d.ok("ansible_doc", `{"name":"env","type":"lookup","detail":"full"}`).Get("returns.0.name").Str).To(Equal("_list"))
+	d.Expect(d.ok("ansible_doc", `{"name":"env","detail":"full"}`).Get("[type,returns.0.name]").Raw).To(Equal(`["lookup","_list"]`))
+	d.Expect(d.failure("ansible_doc", `{"name":"vars"}`)).To(ContainSubstring("Give type as keyword or lookup."))
+	d.Expect(d.failure("ansible_doc", `{"name":"ansible.builtin.to_json","type":"test"}`)).To(ContainSubstring("Give type as filter."))
 	d.Expect(d.failure("ansible_doc", `{"name":"no_such_thing"}`)).To(ContainSubstring("no documented module"))
 	d.Expect(d.failure("ansible_doc", `{"name":"--list"}`)).To(ContainSubstring("not a plugin's name"))
 
