@@ -69,6 +69,30 @@ func TestToolFailuresAreResultsAndUnknownToolsAreNot(t *testing.T) {
 	s.Expect(s.Post("/mcp", admin, callOf("job_list", "{}")).Body).To(ContainSubstring("jobs_list"))
 }
 
+// A call that names an older revision in its header takes a short cut past the library's HTTP layer.
+func TestARevisionHeaderChangesNoAnswer(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.Setup{})
+	call := callOf("jobs_retrieve", `{"id":1}`)
+	for body, status := range map[string]int{
+		call: http.StatusOK, callOf("jobs_retrieve", `{}`): http.StatusOK, callOf("job_list", `{}`): http.StatusOK,
+		callOf("jobs_retrieve", `{"id":1},"_meta":{"progressToken":1}`):                                       http.StatusOK,
+		callOf("jobs_retrieve", `{"id":1},"_meta":7`):                                                         http.StatusOK,
+		callOf("jobs_retrieve", `{"id":1},"_meta":{"io.modelcontextprotocol\/protocolVersion":"2026-07-28"}`): http.StatusBadRequest,
+		strings.Replace(call, `"id":1,`, `"id":"a",`, 1):                                                      http.StatusOK,
+		strings.Replace(call, `"id":1,`, ``, 1):                                                               http.StatusAccepted,
+		strings.Replace(call, `"2.0"`, `"1.0"`, 1):                                                            http.StatusOK,
+		strings.Replace(call, `"params"`, `"method":"notifications/cancelled","params"`, 1):                   http.StatusOK,
+		call[:len(call)-1]: http.StatusBadRequest,
+	} {
+		with, without := s.Post("/mcp", admin, body, "Mcp-Protocol-Version", servertest.Handshake), s.Post("/mcp", admin, body)
+		s.Expect([]int{with.Status, without.Status}).To(HaveEach(status), body)
+		s.Expect(with.Header.Get("Content-Type")).To(Equal(without.Header.Get("Content-Type")), body)
+		s.Expect(with.Get("[id,result,error.code]").Raw).To(Equal(without.Get("[id,result,error.code]").Raw), body)
+	}
+	s.Expect(s.Post("/mcp", admin, call, "Mcp-Protocol-Version", "2020-01-01").Status).To(Equal(http.StatusBadRequest))
+}
+
 func TestEndpoints(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, servertest.Setup{Config: "toolsets: [job_management, troubleshooting]\ncustomToolsets: {on_call: [diagnose_job, controller.jobs_list, hosts_list]}"})

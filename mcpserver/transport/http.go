@@ -2,7 +2,6 @@ package transport
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-	"github.com/tidwall/gjson"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/audit"
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/dispatch"
@@ -27,8 +25,6 @@ import (
 
 const (
 	maxMessage = tool.MaxArguments
-	// writeTimeout frees the server of a client that has stopped reading.
-	writeTimeout = 30 * time.Second
 	// outageRetry is the Retry-After while AAP is down.
 	outageRetry = 5 * time.Second
 )
@@ -38,13 +34,14 @@ type peerKey struct{}
 // HTTP serves the MCP endpoints as stateless Streamable HTTP.
 type HTTP struct {
 	current    func() *dispatch.State
+	protocol   *protocol
 	streamable *server.StreamableHTTPServer
 }
 
 // NewHTTP returns the endpoints. Each request is served under the state that current then returns.
 func NewHTTP(version string, current func() *dispatch.State, logger *slog.Logger) *HTTP {
 	protocol := newProtocol(version, false, func(ctx context.Context) peer { return ctx.Value(peerKey{}).(peer) })
-	return &HTTP{current: current, streamable: server.NewStreamableHTTPServer(protocol.MCPServer,
+	return &HTTP{current: current, protocol: protocol, streamable: server.NewStreamableHTTPServer(protocol.MCPServer,
 		server.WithStateLess(true), server.WithDisableStreaming(true), server.WithStreamableHTTPLogger(logger))}
 }
 
@@ -201,56 +198,4 @@ func (x *exchange) readMessage() (body []byte, ok bool) {
 		return body, true
 	}
 	return nil, false
-}
-
-func (h *HTTP) answer(x exchange, endpoint *policy.Endpoint, body []byte) {
-	method := gjson.GetBytes(body, "method").Str
-	switch mcp.MCPMethod(method) {
-	case mcp.MethodNotificationCancelled:
-		// The library keys sessionless requests by id alone, so this could end another user's call.
-		// A client cancels by closing its request.
-		x.w.WriteHeader(http.StatusAccepted)
-		return
-	case mcp.MethodSubscriptionsListen:
-		writeError(x.w, http.StatusNotFound, gjson.GetBytes(body, "id").Value(), mcp.METHOD_NOT_FOUND, "this stateless server has nothing to subscribe to")
-		return
-	}
-	// A session id would put callers who send the same one in the same table of request ids.
-	x.r.Header.Del(server.HeaderKeySessionID)
-
-	canStream := gjson.GetBytes(body, "params._meta.progressToken").Exists() &&
-		strings.Contains(strings.Join(x.r.Header.Values("Accept"), ","), "text/event-stream")
-	if canStream {
-		x.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds the progress back until the call has ended
-	}
-	var text string
-	reply := &replyWriter{ResponseWriter: x.w, canStream: canStream, path: textPath, own: func(w io.Writer) error { return writeText(w, text) }}
-	if mcp.MCPMethod(method) == mcp.MethodToolsList {
-		reply.path, reply.own = toolsPath, func(w io.Writer) error { return writeListing(w, endpoint) }
-	}
-	ctx := context.WithValue(x.r.Context(), peerKey{}, peer{
-		state: x.state, stateless: true, progress: canStream, carry: func(carried string) { text = carried },
-		request: dispatch.Request{Caller: x.caller, Client: cmp.Or(x.r.UserAgent(), "http"), Endpoint: endpoint, TraceParent: x.r.Header.Get("Traceparent")},
-	})
-	h.streamable.Handle(reply, &server.HTTPRequest{Method: http.MethodPost, URL: x.r.URL, Header: x.r.Header, Body: body, Context: ctx})
-}
-
-// replyWriter is what the library answers through.
-type replyWriter struct {
-	http.ResponseWriter
-	canStream bool
-	// own writes the value at path.
-	path string
-	own  func(io.Writer) error
-}
-
-func (w *replyWriter) CanStream() bool { return w.canStream }
-
-func (w *replyWriter) Flush() {
-	_ = http.NewResponseController(w.ResponseWriter).Flush() // a broken connection also cancels the request
-}
-
-func (w *replyWriter) Write(message []byte) (int, error) {
-	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(writeTimeout)) // as above
-	return writeMessage(w.ResponseWriter, message, w.path, w.own)
 }
