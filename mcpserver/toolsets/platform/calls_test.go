@@ -21,11 +21,11 @@ import (
 //	> the write that it must send, and no other; or else its last read
 //	< what its result must hold: path=JSON or path~text, separated by semicolons
 //
-// $name stands for the id of a seeded object, $approval for the pending one, and $new for the id in the result of the latest write.
+// $name stands for the id of a sample object, $approval for the pending one, and $new for the id in the result of the latest write.
 // awx.txt runs without a gateway, and in held.txt no job finishes.
 type scriptedCall struct{ tool, arguments, request, result string }
 
-var seeded = map[string][2]string{
+var samples = map[string][2]string{
 	"hello": {"job_templates", "Hello World"}, "deploy": {"job_templates", "Deploy Web App"},
 	"broken": {"job_templates", "Broken Playbook"}, "sliced": {"job_templates", "Sliced Ping"},
 	"rotate": {"job_templates", "Rotate Secrets"}, "prompting": {"job_templates", "Prompt For Everything"},
@@ -97,7 +97,7 @@ func TestScriptedCalls(t *testing.T) {
 			newest := ""
 			expand := func(text string) string {
 				return placeholder.ReplaceAllStringFunc(text, func(word string) string {
-					if object, ok := seeded[word[1:]]; ok {
+					if object, ok := samples[word[1:]]; ok {
 						return strconv.Itoa(platform.ID(object[0], object[1]))
 					}
 					if word == "$approval" {

@@ -2,7 +2,9 @@ package platform
 
 import (
 	"strings"
+	"unsafe"
 
+	"github.com/buger/jsonparser"
 	"github.com/tidwall/gjson"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/aap/output"
@@ -14,9 +16,9 @@ type column struct {
 	name string
 	// label is the name as the key of a JSON member.
 	label string
-	// key is the object's member, inner the member of that, and rest a gjson path below it.
-	// Without a key, rest is a path from the object itself, which costs a second pass.
-	key, inner, rest string
+	// key is the object's member, and below a gjson path in that.
+	// Without a key, the path starts at the object itself, which costs a second pass.
+	key, below string
 	// quiet leaves out false and 0 too, and always keeps even what is empty.
 	quiet, always bool
 	shape         shape
@@ -55,9 +57,8 @@ func columnsOf(spec string) []column {
 
 func newColumn(name, path string) column {
 	c := column{name: name, label: string(append(tool.AppendString(nil, name), ':'))}
-	if c.rest = path; !strings.HasPrefix(path, "[") {
-		c.key, path, _ = strings.Cut(path, ".")
-		c.inner, c.rest, _ = strings.Cut(path, ".")
+	if c.below = path; !strings.HasPrefix(path, "[") {
+		c.key, c.below, _ = strings.Cut(path, ".")
 	}
 	switch name[strings.LastIndexByte(name, '_')+1:] {
 	case "created", "modified", "started", "finished", "timestamp", "login", "seen", "updated", "at", "run":
@@ -76,86 +77,78 @@ func nameColumn(idField string) column {
 // A projector turns objects into rows. It is the hot path of every list, so it reads each object once.
 type projector struct {
 	columns []column
-	cells   []gjson.Result
+	// cells holds the JSON of each column's value.
+	cells []string
 	// wanted rules out most keys without a look at the columns.
 	wanted *[256]bool
 }
 
 func newProjector(columns []column) projector {
-	p := projector{columns, make([]gjson.Result, len(columns)), new([256]bool)}
+	p := projector{columns, make([]string, len(columns)), new([256]bool)}
 	for i := range columns {
-		p.wanted[fingerprint(columns[i].key)] = true
+		p.wanted[fingerprint([]byte(columns[i].key))] = true
 	}
 	return p
 }
 
-func fingerprint(key string) byte {
-	if key == "" {
+func fingerprint(key []byte) byte {
+	if len(key) == 0 {
 		return 0
 	}
 	return key[0]*31 + key[len(key)-1]*7 + byte(len(key))
 }
 
 // read fills the cells from the object at the start of text, and returns the text after it.
+// gjson would make a value of every member, where this library only finds their ends.
 func (p projector) read(text string) (rest string, whole bool) {
 	clear(p.cells)
-	rest, whole = eachMember(text, func(key string, value *gjson.Result) {
-		if !p.wanted[fingerprint(key)] {
-			return
+	end := len("{")
+	err := jsonparser.ObjectEach(unsafe.Slice(unsafe.StringData(text), len(text)), func(key, value []byte, kind jsonparser.ValueType, after int) error {
+		if end = after; !p.wanted[fingerprint(key)] {
+			return nil
 		}
-		nested := 0
+		raw := text[end-len(value) : end]
+		if kind == jsonparser.String {
+			raw = text[end-len(value)-len(`""`) : end]
+		}
 		for i := range p.columns {
-			if c := &p.columns[i]; c.key == key && c.inner == "" {
-				p.cells[i] = *value
-			} else if c.key == key {
-				nested++
+			switch c := &p.columns[i]; {
+			case c.key != string(key):
+			case c.below == "":
+				p.cells[i] = raw
+			case kind != jsonparser.String:
+				p.cells[i] = gjson.Get(raw, c.below).Raw
 			}
 		}
-		if nested > 0 {
-			p.readNested(key, value, nested)
-		}
+		return nil
 	})
+	if err != nil {
+		return text, false
+	}
+	rest, whole = strings.CutPrefix(skipSpace(text[end:]), "}")
 	for i := range p.columns {
-		if c := &p.columns[i]; c.key == "" && c.rest != "" && whole {
-			p.cells[i] = gjson.Get(text[:len(text)-len(rest)], c.rest)
+		if c := &p.columns[i]; c.key == "" && c.below != "" {
+			p.cells[i] = gjson.Get(text[:len(text)-len(rest)], c.below).Raw
 		}
 	}
 	return rest, whole
 }
 
-// readNested fills the cells of the columns below one member, and stops once none is missing.
-func (p projector) readNested(key string, object *gjson.Result, missing int) {
-	object.ForEach(func(inner, value gjson.Result) bool {
-		for i := range p.columns {
-			switch c := &p.columns[i]; {
-			case c.inner != inner.Str || c.inner == "" || c.key != key:
-				continue
-			case c.rest == "":
-				p.cells[i] = value
-			default:
-				p.cells[i] = value.Get(c.rest)
-			}
-			missing--
-		}
-		return missing > 0
-	})
-}
-
 // appendCells adds what read found to an open JSON object.
 func (p projector) appendCells(out []byte) []byte {
 	for i := range p.columns {
-		c, cell := &p.columns[i], &p.cells[i]
-		if cell.Raw == "" || !c.always && isEmpty(cell.Raw) || c.quiet && (cell.Raw == "false" || cell.Raw == "0") {
+		c, cell := &p.columns[i], p.cells[i]
+		if cell == "" || !c.always && isEmpty(cell) || c.quiet && (cell == "false" || cell == "0") {
 			continue
 		}
 		out = append(tool.AppendComma(out), c.label...)
 		switch {
-		case c.shape == moment && hasMicroseconds(cell.Raw):
-			out = append(append(out, cell.Raw[:len(`"2006-01-02T15:04:05`)]...), `Z"`...)
-		case c.shape == terminal && cell.Type == gjson.String:
-			out = tool.AppendString(out, strings.TrimSpace(output.Plain(cell.Str)))
+		case c.shape == moment && hasMicroseconds(cell):
+			out = append(append(out, cell[:len(`"2006-01-02T15:04:05`)]...), `Z"`...)
+		case c.shape == terminal && cell[0] == '"':
+			out = tool.AppendString(out, strings.TrimSpace(output.Plain(gjson.Parse(cell).Str)))
 		default:
-			out = append(out, cell.Raw...)
+			out = append(out, cell...)
 		}
 	}
 	return out
@@ -169,23 +162,6 @@ func hasMicroseconds(raw string) bool {
 	const shape = `"2006-01-02T15:04:05.000000Z"`
 	return len(raw) == len(shape) && raw[len(`"2006-01-02T15:04:05`)] == '.' && strings.HasSuffix(raw, `Z"`) &&
 		!strings.Contains(raw, `\`)
-}
-
-// eachMember visits the members of the object at the start of text, and returns the text after that object.
-// Left to itself, gjson would first scan the object just to find its end.
-func eachMember(text string, visit func(key string, value *gjson.Result)) (rest string, whole bool) {
-	rest, isObject := strings.CutPrefix(text, "{")
-	if rest = skipSpace(rest); isObject && !strings.HasPrefix(rest, "}") {
-		var member gjson.Result
-		gjson.Result{Type: gjson.JSON, Raw: text}.ForEach(func(key, value gjson.Result) bool {
-			member = value
-			visit(key.Str, &member)
-			rest = skipSpace(text[min(value.Index+len(value.Raw), len(text)):])
-			return strings.HasPrefix(rest, ",")
-		})
-	}
-	rest, closed := strings.CutPrefix(rest, "}")
-	return rest, isObject && closed
 }
 
 func skipSpace(text string) string {

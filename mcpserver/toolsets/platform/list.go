@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -149,11 +150,15 @@ func rowsOf(reply, key string) string {
 // A page is a result in the making.
 type page struct {
 	// out ends inside the array of results.
-	out    []byte
+	out []byte
+	// draft is the memory under out, which finish passes on to another page.
+	draft  *[]byte
 	budget int
 	// rows counts those of the reply, shown those in out, and cut those that did not fit.
 	rows, shown, cut int
 }
+
+var drafts = sync.Pool{New: func() any { return new([]byte) }}
 
 // project writes the rows of an array, after the first skip of them, for as long as they fit the budget.
 func (in *invocation) project(count, array string, skip int) (page, error) {
@@ -166,9 +171,8 @@ func (in *invocation) project(count, array string, skip int) (page, error) {
 		columns = in.columns
 	}
 	projector := newProjector(columns)
-	p := page{budget: in.budget()}
-	p.out = make([]byte, 0, min(len(array)/8+spareRoom, p.budget))
-	p.out = append(append(append(p.out, `{"count":`...), cmp.Or(count, "null")...), `,"results":[`...)
+	p := page{budget: in.budget(), draft: drafts.Get().(*[]byte)}
+	p.out = append(append(append((*p.draft)[:0], `{"count":`...), cmp.Or(count, "null")...), `,"results":[`...)
 
 	rest, whole := strings.CutPrefix(array, "[")
 	for rest = skipSpace(rest); whole && !strings.HasPrefix(rest, "]"); p.rows++ {
@@ -206,6 +210,10 @@ func (p page) finish(w window, more bool) tool.Result {
 		out = fmt.Appendf(out, `,"next":{"offset":%d}`, next)
 	case more:
 		out = fmt.Appendf(out, `,"next":{"page":%d}`, w.start/w.size+2)
+	}
+	if cap(out) <= 2*tool.MaxBudget {
+		*p.draft = out
+		defer drafts.Put(p.draft)
 	}
 	return closed(out).Within(p.budget, "Ignore next: repeat the call with offset "+strconv.Itoa(w.start)+
 		" plus the number of rows shown. Giving page_size makes room for longer rows.")
