@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"runtime"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,9 +17,6 @@ import (
 const (
 	defaultAddress     = "127.0.0.1:3000"
 	defaultMetricsPort = "9464"
-	// heapBallast is memory that is never touched, and so never resident. Go has no setting for a least heap, and with
-	// a live one of 6 MB it would collect every hundred calls. A higher GOGC would also multiply a large heap.
-	heapBallast = 12 << 20
 )
 
 type serveFlags struct {
@@ -72,7 +69,9 @@ func (f *serveFlags) serve(cmd *cobra.Command, options mcpserver.Options) error 
 		return err
 	}
 	defer server.Close()
-	defer runtime.KeepAlive(make([]byte, heapBallast))
+	if os.Getenv("GOGC") == "" {
+		keepLeastHeap(100)
+	}
 	if f.stdio {
 		return server.ServeStdio(cmd.Context(), f.discover, cmd.InOrStdin(), cmd.OutOrStdout())
 	}

@@ -47,6 +47,7 @@ func (c *Client) fetch(ctx context.Context, x exchange) (Reply, error) {
 		return Reply{}, err
 	}
 	defer response.Body.Close()
+	tool.TakeTurn()
 	reply, err := readAtMost(response, MaxReply+1)
 	switch body := reply.Body; {
 	case err != nil:

@@ -78,6 +78,7 @@ func (s *State) run(ctx context.Context, request Request, t *tool.Tool, refusal 
 	}}
 	p.event = audit.Event{Client: request.Client, Endpoint: request.Endpoint.Path(), Start: time.Now(), TraceParent: request.TraceParent}
 
+	tool.TakeTurn()
 	var outcome Outcome
 	switch value, err := p.pass(ctx, t, refusal); question := value.(type) {
 	case *Question:
