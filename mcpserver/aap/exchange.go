@@ -48,8 +48,10 @@ func (c *Client) fetch(ctx context.Context, x exchange) (Reply, error) {
 	}
 	defer response.Body.Close()
 	tool.TakeTurn()
-	reply, err := readAtMost(response, MaxReply+1)
+	reply, err := readAtMost(response, MaxReply+1, x.call.ShareForReply())
 	switch body := reply.Body; {
+	case errors.Is(err, tool.ErrBusy):
+		return Reply{}, err
 	case err != nil:
 		return Reply{}, c.connectionError(err, x.write)
 	case len(body) > MaxReply:
@@ -101,7 +103,7 @@ func (c *Client) send(ctx context.Context, x exchange) (*http.Response, error) {
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		defer response.Body.Close()
-		refusal, _ := readAtMost(response, maxErrorReply) // the status says enough if the body breaks off
+		refusal, _ := readAtMost(response, maxErrorReply, nil) // the status says enough if the body breaks off
 		return nil, statusError(response, refusal.Body, x.write)
 	}
 	return response, nil

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/ansible-mcp/ansible-mcp/mcpserver/tool"
 )
 
 // Reply is a successful answer.
@@ -36,13 +38,12 @@ func (r Reply) JSON() gjson.Result {
 
 var released = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-func readAtMost(response *http.Response, limit int64) (Reply, error) {
+func readAtMost(response *http.Response, limit int64, share *tool.Share) (Reply, error) {
 	const smallReply = 16 << 10
 	buffer := new(bytes.Buffer)
 	if response.ContentLength < 0 || response.ContentLength > smallReply {
 		buffer = released.Get().(*bytes.Buffer)
 	}
-	buffer.Grow(int(min(response.ContentLength, limit)) + bytes.MinRead)
-	_, err := buffer.ReadFrom(io.LimitReader(response.Body, limit))
+	err := share.Read(response.Request.Context(), buffer, io.LimitReader(response.Body, limit), min(response.ContentLength, limit))
 	return Reply{Status: response.StatusCode, Body: unsafe.String(unsafe.SliceData(buffer.Bytes()), buffer.Len()), buffer: buffer}, err
 }

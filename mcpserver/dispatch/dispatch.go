@@ -36,6 +36,7 @@ type Request struct {
 	Session    *tool.Session
 	OnProgress func(done, total float64, message string)
 	Approval   Approval
+	Share      *tool.Share
 	// TraceParent is the W3C trace context that the client sent, if any.
 	TraceParent string
 }
@@ -74,7 +75,7 @@ func (s *State) Read(ctx context.Context, request Request, name string, argument
 
 func (s *State) run(ctx context.Context, request Request, t *tool.Tool, refusal error) Outcome {
 	p := passage{State: s, request: request, call: &tool.Call{
-		Caller: request.Caller, Redactor: s.Redactor, Session: request.Session, OnProgress: request.OnProgress,
+		Caller: request.Caller, Redactor: s.Redactor, Session: request.Session, OnProgress: request.OnProgress, Share: request.Share,
 	}}
 	p.event = audit.Event{Client: request.Client, Endpoint: request.Endpoint.Path(), Start: time.Now(), TraceParent: request.TraceParent}
 

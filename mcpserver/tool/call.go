@@ -29,6 +29,8 @@ type Call struct {
 	Session *Session
 	// OnProgress is nil unless the client asked for progress.
 	OnProgress func(done, total float64, message string)
+	// Share is nil where one user has the process to themselves.
+	Share *Share
 
 	mu       sync.Mutex
 	secrets  []string
@@ -85,6 +87,14 @@ func (c *Call) Upstream() Upstream {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.upstream
+}
+
+// ShareForReply returns the Share, or nil once the call has written: its caller must not then be told to try again.
+func (c *Call) ShareForReply() *Share {
+	if c == nil || c.Upstream().wrote {
+		return nil
+	}
+	return c.Share
 }
 
 // Session is a connection that outlasts one call.

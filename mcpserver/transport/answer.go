@@ -50,7 +50,9 @@ func (h *HTTP) answer(x exchange, endpoint *policy.Endpoint, body []byte) {
 	}
 	ctx := context.WithValue(x.r.Context(), peerKey{}, peer{
 		state: x.state, stateless: true, progress: canStream, carry: func(carried string) { text = carried },
-		request: dispatch.Request{Caller: x.caller, Client: cmp.Or(x.r.UserAgent(), "http"), Endpoint: endpoint, TraceParent: x.r.Header.Get("Traceparent")},
+		request: dispatch.Request{
+			Caller: x.caller, Client: cmp.Or(x.r.UserAgent(), "http"), Endpoint: endpoint, Share: x.share, TraceParent: x.r.Header.Get("Traceparent"),
+		},
 	})
 	if canStream || !isPlainCall(x.r.Header.Get(mcp.HeaderProtocolVersion), method, meta, body) {
 		h.streamable.Handle(reply, &server.HTTPRequest{Method: http.MethodPost, URL: x.r.URL, Header: x.r.Header, Body: body, Context: ctx})

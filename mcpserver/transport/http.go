@@ -74,6 +74,7 @@ type exchange struct {
 	state  *dispatch.State
 	start  time.Time
 	caller tool.Caller
+	share  *tool.Share
 }
 
 func (h *HTTP) serve(x exchange, name string) {
@@ -99,6 +100,8 @@ func (h *HTTP) serve(x exchange, name string) {
 		x.refuse(http.StatusNotFound, audit.Denied, err)
 		return
 	}
+	x.share = new(tool.Share)
+	defer x.share.Release()
 	if body, ok := x.readMessage(); ok {
 		h.answer(x, endpoint, body)
 	}
@@ -184,10 +187,14 @@ func (x *exchange) readMessage() (body []byte, ok bool) {
 		x.refuse(http.StatusUnsupportedMediaType, audit.Invalid, errors.New("the Content-Type must be application/json"))
 		return nil, false
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(x.w, x.r.Body, maxMessage))
+	var message bytes.Buffer
+	err := x.share.Read(x.r.Context(), &message, http.MaxBytesReader(x.w, x.r.Body, maxMessage), x.r.ContentLength)
+	body = message.Bytes()
 	switch _, overLimit := errors.AsType[*http.MaxBytesError](err); {
 	case overLimit:
 		x.refuse(http.StatusRequestEntityTooLarge, audit.Invalid, errTooLarge)
+	case errors.Is(err, tool.ErrBusy):
+		x.turnAway(err)
 	case err != nil:
 		x.refuse(http.StatusBadRequest, audit.Invalid, fmt.Errorf("the request did not arrive whole: %w", err))
 	case tool.TooDeep(string(body)):

@@ -16,22 +16,16 @@ const (
 	maxWorking = 128 << 20
 	// maxAlone is the most for one caller, whose work then runs alone.
 	maxAlone = 320 << 20
-	// maxAdmitted bounds the text that is being worked on or waits, since its callers hold several copies of it.
-	maxAdmitted = 16 << 20
 	// negligible work never waits, so that large documents hold up no ordinary launch.
 	negligible = 1 << 20
 
 	bytesPerMark, bytesPerByte = 400, 8
 )
 
-var (
-	// These belong to the process, as its memory does.
-	working, admitted = semaphore.NewWeighted(maxWorking), semaphore.NewWeighted(maxAdmitted)
+// working belongs to the process, as its memory does.
+var working = semaphore.NewWeighted(maxWorking)
 
-	errBusy = errors.New("the server is busy with other large variables documents; try again in a few seconds")
-)
-
-// withinMemory does some work on texts once there is memory for it. The wait is short, since little is admitted.
+// withinMemory does some work on texts once there is memory for it. The wait is short, since tool.Share admits little large text.
 func withinMemory(stored, written string, work func() (string, error)) (string, error) {
 	need := memoryFor(stored) + memoryFor(written)
 	if strings.Contains(written, redact.Marker) {
@@ -45,11 +39,6 @@ func withinMemory(stored, written string, work func() (string, error)) (string, 
 	case need <= negligible:
 		return work()
 	}
-	size := int64(min(len(stored)+len(written), maxAdmitted))
-	if !admitted.TryAcquire(size) {
-		return "", errBusy
-	}
-	defer admitted.Release(size)
 	need = min(need, maxWorking)
 	if err := working.Acquire(context.Background(), need); err != nil {
 		return "", err

@@ -25,7 +25,7 @@ func sites(count int, indent string) string {
 func TestLargeDocumentsTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, large := NewWithT(t), strings.Repeat("abcdef: 1\n", 100_000)
-		var running, refused, done atomic.Int32
+		var running, done atomic.Int32
 		var callers sync.WaitGroup
 		finish := make(chan struct{})
 		for range 40 {
@@ -37,20 +37,16 @@ func TestLargeDocumentsTakeTurns(t *testing.T) {
 				})
 				if err == nil {
 					done.Add(1)
-				} else {
-					refused.Add(1)
 				}
 			})
 		}
 		synctest.Wait()
-		g.Expect([]int32{running.Load(), refused.Load()}).To(Equal([]int32{2, 24}))
-		_, err := Merge(nil, large, "a: 2", nil)
-		g.Expect(err).To(MatchError(errBusy))
+		g.Expect(running.Load()).To(BeEquivalentTo(2))
 		g.Expect(Merge(nil, "a: 1\n", "a: 2", nil)).To(Equal("a: 2\n"))
 
 		close(finish)
 		callers.Wait()
-		g.Expect(done.Load()).To(BeEquivalentTo(16))
+		g.Expect(done.Load()).To(BeEquivalentTo(40))
 	})
 }
 

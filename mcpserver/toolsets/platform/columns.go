@@ -56,7 +56,7 @@ func columnsOf(spec string) []column {
 }
 
 func newColumn(name, path string) column {
-	c := column{name: name, label: string(append(tool.AppendString(nil, name), ':'))}
+	c := column{name: name, label: string(append(tool.AppendString(make([]byte, 0, 64), name), ':'))}
 	if c.below = path; !strings.HasPrefix(path, "[") {
 		c.key, c.below, _ = strings.Cut(path, ".")
 	}

@@ -79,9 +79,12 @@ func appendColumnsOf(columns []column, object gjson.Result) []column {
 	for _, c := range columns {
 		known[c.name] = true
 	}
+	const usualMembers = 64
+	columns = slices.Grow(columns, usualMembers)
 	for key, value := range object.ForEach {
-		own := newColumn(key.Str, "")
-		if own.key = key.Str; !known[own.name] {
+		if !known[key.Str] {
+			own := newColumn(key.Str, "")
+			own.key = key.Str
 			columns = append(columns, own)
 		}
 		if value.Type == gjson.Number && summaries[key.Str].Get("name").Exists() && !known[key.Str+"_name"] {
@@ -105,9 +108,10 @@ func columnNames(columns []column) []string {
 
 // row returns an object's columns as a JSON object that is still open.
 func row(object string, columns []column) []byte {
+	const usualRow = 1 << 10
 	p := newProjector(columns)
 	p.read(skipSpace(object))
-	return p.appendCells([]byte{'{'})
+	return p.appendCells(append(make([]byte, 0, usualRow), '{'))
 }
 
 func closed(open []byte) tool.Result {
@@ -129,8 +133,10 @@ func runRetrieve(ctx context.Context, in *invocation) (any, error) {
 	case columns == nil:
 		columns = slices.Concat(in.columns, columnsOf(in.on.details))
 		dull := strings.Fields("url related summary_fields " + in.on.bulky)
-		others := appendColumnsOf(slices.Clip(columns), reply.JSON())[len(columns):]
-		columns = append(columns, slices.DeleteFunc(others, func(c column) bool { return slices.Contains(dull, c.name) })...)
+		chosen := len(columns)
+		columns = appendColumnsOf(columns, reply.JSON())
+		others := slices.DeleteFunc(columns[chosen:], func(c column) bool { return slices.Contains(dull, c.name) })
+		columns = columns[:chosen+len(others)]
 	}
 	return closed(row(reply.Body, columns)).Within(in.budget(), more), nil
 }
