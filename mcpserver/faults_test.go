@@ -275,4 +275,3 @@ func TestSlowAndVanishingClientsHoldNothingForLong(t *testing.T) {
 	s.Expect(s.Post("/mcp", admin, listTools).Status).To(Equal(http.StatusOK))
 	s.Expect(io.ReadAll(dawdler)).Error().NotTo(HaveOccurred(), "the server hangs up")
 }
-
