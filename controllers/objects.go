@@ -43,6 +43,10 @@ func breaksSchema(err error) bool {
 // applyAll stops at the first failure, so that nothing mounts or exposes a stranger's object.
 // What narrows access therefore comes first: the settings, and the removal of what is no longer wanted.
 func (p *pass) applyAll(ctx context.Context, profile []byte) error {
+	if blank := p.server.BlankRestrictions(); len(blank) > 0 {
+		return &stall{v1alpha1.ReasonBlankRestriction, "Nothing was changed, because spec." + blank[0] +
+			" has no value. Give it entries, or delete the key to lift the restriction, and apply the resource again."}
+	}
 	guards, fronts := p.optionalObjects()
 	if err := errors.Join(p.applySettings(ctx), p.removeUnwanted(ctx, slices.Concat(guards, fronts))); err != nil {
 		return err

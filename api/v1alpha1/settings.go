@@ -53,6 +53,7 @@ type Settings struct {
 	// Toolsets lists the toolsets to serve. Omit it to serve them all.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32
+	// +nullable
 	// +optional
 	Toolsets []Toolset `json:"toolsets,omitempty"`
 
@@ -69,10 +70,12 @@ type Settings struct {
 	// TemplateLabels hides every template that has none of these labels, with its jobs, output and schedules.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:items:MinLength=1
+	// +nullable
 	// +optional
 	TemplateLabels []string `json:"templateLabels,omitempty"`
 
 	// Allow says which AAP users may connect. Omit it to let every AAP user in.
+	// +nullable
 	// +optional
 	Allow *Allow `json:"allow,omitempty"`
 

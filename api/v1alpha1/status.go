@@ -76,11 +76,12 @@ const (
 	ReasonConfigMapMissing = "ConfigMapMissing"
 	ReasonKeyMissing       = "KeyMissing"
 
-	ReasonApplied       = "Applied"
-	ReasonNameConflict  = "NameConflict"
-	ReasonObjectRefused = "ObjectRefused"
-	ReasonImageNotSet   = "ImageNotSet"
-	ReasonAPIError      = "APIError"
+	ReasonApplied          = "Applied"
+	ReasonBlankRestriction = "BlankRestriction"
+	ReasonNameConflict     = "NameConflict"
+	ReasonObjectRefused    = "ObjectRefused"
+	ReasonImageNotSet      = "ImageNotSet"
+	ReasonAPIError         = "APIError"
 
 	ReasonRolledOut                 = "RolledOut"
 	ReasonRollingOut                = "RollingOut"

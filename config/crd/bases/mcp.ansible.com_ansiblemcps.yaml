@@ -1007,6 +1007,7 @@ spec:
                 description: Allow says which AAP users may connect. Omit it to let
                   every AAP user in.
                 minProperties: 1
+                nullable: true
                 properties:
                   organizations:
                     description: Organizations lists organizations by name.
@@ -1942,6 +1943,7 @@ spec:
                   minLength: 1
                   type: string
                 minItems: 1
+                nullable: true
                 type: array
               tolerations:
                 description: Tolerations let the pods run on tainted nodes.
@@ -2004,6 +2006,7 @@ spec:
                   type: string
                 maxItems: 32
                 minItems: 1
+                nullable: true
                 type: array
               topologySpreadConstraints:
                 description: |-
