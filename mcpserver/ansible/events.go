@@ -36,6 +36,8 @@ type Event struct {
 	Changed bool   `json:"changed"`
 	// Ignored is set by ignore_errors and ignore_unreachable.
 	Ignored bool `json:"ignored"`
+	// Unguarded is true for a failure that no block can rescue. A container's events do not tell.
+	Unguarded bool `json:"unguarded"`
 	// Rescued is known only once the run has ended.
 	Rescued bool `json:"-"`
 	// SecretOptions are those that the module declares as no_log.
@@ -129,12 +131,12 @@ func (r *eventReader) add(event Event) {
 	r.run.Events = append(r.run.Events, event)
 }
 
-// MarkRescued marks as many failures as the recap says were rescued. It relies on order: a
-// failure that is not rescued ends its host's play, so the rescued ones come first.
+// MarkRescued marks as many failures as the recap says were rescued. Where the events do not tell which,
+// it relies on order: a failure that is not rescued ends its host's play, so the rescued ones come first.
 func (r *Run) MarkRescued() {
 	marked := map[string]int{}
 	for i, event := range r.Events {
-		if event.Kind == Failed && !event.Ignored && marked[event.Host] < r.Recap[event.Host].Rescued {
+		if event.Kind == Failed && !event.Ignored && !event.Unguarded && marked[event.Host] < r.Recap[event.Host].Rescued {
 			r.Events[i].Rescued = true
 			marked[event.Host]++
 		}

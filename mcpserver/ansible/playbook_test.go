@@ -40,6 +40,39 @@ func TestPlay(t *testing.T) {
 	g.Expect(run.ExitCode).To(Equal(2))
 }
 
+func TestAFailureThatIsRescuedAfterARealOneIsNotTheCause(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	const cleanUp = `always: [{block: [{name: rescued, fail: {}}, {debug: {}}], rescue: [{debug: {}}]}]`
+	dir := ansibletest.Write(t, map[string]string{
+		"hosts":                     "[all]\nplain\nagain\nincluded\nrole\n[all:vars]\nansible_connection=local\n",
+		"fail.yml":                  `[{block: [{name: "{{ outcome }}", fail: {}}]}]`,
+		"roles/site/tasks/main.yml": `[{block: [{import_tasks: fail.yml, vars: {outcome: rescued}}], rescue: [{block: [{name: real, fail: {}}]}], ` + cleanUp + `}]`,
+		"roles/needy/meta/main.yml": `{dependencies: [weak]}`,
+		"roles/weak/tasks/main.yml": `[{include_tasks: fail.yml}]`,
+		"site.yml": `
+- {hosts: "plain:included:role:again", gather_facts: false, tasks: [
+    {when: inventory_hostname == "plain", block: [{name: real, fail: {}}], ` + cleanUp + `},
+    {when: inventory_hostname == "again", block: [{name: rescued, fail: {}}], rescue: [{name: real, fail: {}}], ` + cleanUp + `},
+    {when: inventory_hostname == "included", block: [{include_tasks: fail.yml, vars: {outcome: rescued}}],
+      rescue: [{include_tasks: fail.yml, vars: {outcome: real}}], ` + cleanUp + `},
+    {block: [{include_role: {name: needy}, vars: {outcome: rescued}}], rescue: [{debug: {}}]},
+    {block: [{import_role: {name: weak}, vars: {outcome: rescued}}], rescue: [{debug: {}}]},
+    {block: [&shared {name: rescued, fail: {}, when: not (done | default(false))}], rescue: [{set_fact: {done: true}}], always: [*shared]},
+    {when: inventory_hostname == "role", include_role: {name: site}}]}
+`,
+	})
+	run, err := NewRunner(1).Play(t.Context(), Playbook{Environment: Environment{Dir: dir}, Path: "site.yml", Inventories: []string{"hosts"}})
+	g.Expect(err).NotTo(HaveOccurred())
+	var causes []string
+	for _, event := range run.Events {
+		if event.IsFailure() {
+			causes = append(causes, event.Host+" "+event.Task)
+		}
+	}
+	g.Expect(causes).To(ConsistOf("plain real", "again real", "included real", "role real"), run.Stderr)
+}
+
 func TestALoopHasTheDiffsOfItsItemsAndNotTheirArguments(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)

@@ -14,6 +14,7 @@ from ansible.plugins.callback import CallbackBase
 RECORD_SEPARATOR = "\x1e"
 # The second is that of ansible-core 2.22.
 MASKS = ("VALUE_SPECIFIED_IN_NO_LOG_PARAMETER", "$REDACTED$")
+BLOCK_PARTS = ("block", "rescue", "always")
 
 
 def plain(value: Any) -> Any:
@@ -50,6 +51,21 @@ def items_of(task: Any, result: Any) -> list[Any]:
     return [item for item in items if isinstance(item, Mapping)]
 
 
+def has_rescue(task: Any) -> bool:
+    """Tell whether a block around a task rescues it. Copies of a block lose their tasks, but keep what was written."""
+    below: list[int] = []
+    while task is not None:
+        written = getattr(task, "_ds", None)
+        if isinstance(written, Mapping) and written.get("rescue"):
+            # An alias can put one task in several parts.
+            parts = {part for part in BLOCK_PARTS if any(id(entry) in below for entry in written.get(part) or [])}
+            if "block" in parts or not parts:
+                return True
+        below.append(id(written))
+        task = task._parent
+    return False
+
+
 class CallbackModule(CallbackBase):
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = "stdout"
@@ -84,6 +100,7 @@ class CallbackModule(CallbackBase):
             task,
             host=host.get_name(),
             ignored=bool(ignored or kind == "unreachable" and task.ignore_unreachable),
+            unguarded=kind == "failed" and not has_rescue(task),
             changed=bool(result.get("changed")),
             secret_options=list(masked_options(result.get("invocation"))),
             diff="".join(diffs),
