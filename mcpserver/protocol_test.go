@@ -240,12 +240,14 @@ func TestAResultsTextArrivesAsItWas(t *testing.T) {
 func TestNestingCannotOverflowTheStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(32 << 20))
 	deep := strings.Repeat("[", 3<<20)
-	s := servertest.Start(t, servertest.Setup{Options: ownersToken, Between: intercepting("/jobs/", func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+	s := servertest.Start(t, servertest.Setup{Config: readWrite, Options: ownersToken, Between: intercepting("/jobs/", func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		_, _ = io.WriteString(w, deep)
 	})})
 	client := s.Connect("/mcp", admin, servertest.Dial{})
 	inAnswer, _ := client.Call("resolve_form", `{"form":"Provision VM","values":{"features":%q}}`, deep)
 	s.Expect(inAnswer).To(ContainSubstring("must be among"))
+	asVariables, _ := client.Call("job_templates_launch_create", `{"id":"Prompt For Everything","extra_vars":%q}`, deep+"&*")
+	s.Expect(asVariables).To(ContainSubstring("the limit is"))
 	s.Expect(client.Failure("jobs_list", "{}")).To(ContainSubstring("not complete JSON"))
 
 	var out bytes.Buffer

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/ansible-mcp/ansible-mcp/mcpserver/redact"
@@ -56,7 +55,7 @@ func memoryFor(text string) int64 {
 }
 
 func mayHaveAliases(text string) bool {
-	return strings.Contains(text, "&") && strings.Contains(text, "*") && !gjson.Valid(text)
+	return strings.Contains(text, "&") && strings.Contains(text, "*") && !redact.ValidJSON(text)
 }
 
 // countMarks counts the punctuation that can begin a value. Each mark makes about two nodes at most.
